@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace ringmill {
+
+/// Bytes that are read once, in order.
+struct ByteSource {
+    /// Fills the start of its argument and returns how many bytes it gave. Zero means the end.
+    /// Calls never overlap, but they may come from different threads.
+    std::function<std::size_t(std::span<std::byte>)> read;
+
+    /// How many bytes to expect, if that is known. It is only a hint.
+    std::optional<std::uint64_t> size;
+
+    /// A file, a named pipe or a device. Reading a regular file throws at its end if it has changed meanwhile.
+    static ByteSource file(const std::filesystem::path& path);
+
+    static ByteSource standard_input();
+};
+
+}  // namespace ringmill

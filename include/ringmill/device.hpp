@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ringmill {
+
+namespace runtime {
+class Backend;
+}
+
+/// What a device is and what it can do.
+struct DeviceInfo {
+    std::string id;    ///< As `Device::open` takes it: "cuda:0", "opencl:1", "cpu:avx2".
+    std::string name;  ///< The maker's name for it.
+    bool is_gpu = false;
+    bool runs_kernels = false;   ///< False for the CPU back end, which runs SIMD code on host memory.
+    unsigned compute_units = 0;  ///< Multiprocessors, or the CPU back end's threads.
+    std::size_t memory_bytes = 0;
+    std::size_t max_buffer_bytes = 0;
+    std::size_t max_group_size = 0;      ///< Threads in one group of a kernel.
+    std::size_t local_memory_bytes = 0;  ///< Memory that one group can share.
+};
+
+/// Zero leaves a setting to the device. A limit can only lower what the device offers.
+struct DeviceOptions {
+    unsigned threads = 0;  ///< Host threads, at most 1024. The default is one for each core that the process may use.
+    std::size_t memory_limit = 0;
+    std::size_t group_size_limit = 0;
+    std::size_t local_memory_limit = 0;
+};
+
+/// What one back end found on this machine.
+struct BackendReport {
+    std::string backend;  ///< "cuda", "opencl" or "cpu".
+    std::vector<DeviceInfo> devices;
+    std::string why_absent;  ///< Empty if there are devices.
+};
+
+/// Every back end, in the order in which "auto" tries them.
+std::vector<BackendReport> survey_devices();
+
+/// A handle to a processor. Copies refer to the same one, and any thread may use them.
+class Device {
+public:
+    /// Opens "auto", a back end's best device ("cuda", "opencl", "cpu") or an id from `survey_devices`.
+    /// "auto" is a CUDA GPU, else an OpenCL GPU, else the CPU. No name means $RINGMILL_DEVICE, else "auto".
+    static Device open(std::string_view name = {}, const DeviceOptions& options = {});
+
+    [[nodiscard]] const DeviceInfo& info() const;
+
+    /// For the library's own use.
+    [[nodiscard]] runtime::Backend& backend() const { return *backend_; }
+
+private:
+    explicit Device(std::shared_ptr<runtime::Backend> backend) : backend_(std::move(backend)) {}
+
+    std::shared_ptr<runtime::Backend> backend_;
+};
+
+}  // namespace ringmill

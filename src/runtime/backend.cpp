@@ -1,0 +1,96 @@
+#include "runtime/backend.hpp"
+
+#include <algorithm>
+
+#include "runtime/compile_cache.hpp"
+#include "runtime/host_memory.hpp"
+#include "support/fail.hpp"
+#include "support/parallel.hpp"
+#include "support/shake.hpp"
+#include "support/text.hpp"
+
+namespace ringmill::runtime {
+namespace {
+
+void lower(size_t& value, size_t limit) {
+    if (limit != 0) value = std::min(value, limit);
+}
+
+}  // namespace
+
+Backend::Backend(DeviceInfo info, std::string space, const DeviceOptions& options)
+    : info_(std::move(info)),
+      space_(std::move(space)),
+      host_threads_(options.threads != 0 ? options.threads : default_thread_count()) {
+    lower(info_.memory_bytes, options.memory_limit);
+    lower(info_.max_buffer_bytes, options.memory_limit);
+    lower(info_.max_group_size, options.group_size_limit);
+    lower(info_.local_memory_bytes, options.local_memory_limit);
+    if (!info_.runs_kernels) info_.compute_units = host_threads_;
+}
+
+std::shared_ptr<Memory> Backend::allocate(size_t bytes) {
+    std::unique_ptr<Memory> memory;
+    if (bytes <= info_.max_buffer_bytes && *allocated_ + bytes <= info_.memory_bytes) memory = try_allocate(bytes);
+    if (!memory) {
+        const size_t unused = info_.memory_bytes - std::min<size_t>(*allocated_, info_.memory_bytes);
+        const size_t free = std::min(driver_free_bytes(), unused);
+        const std::string cap = info_.max_buffer_bytes < std::min(bytes, free)
+                                    ? ", and one buffer can hold at most " + format_bytes(info_.max_buffer_bytes)
+                                    : "";
+        fail<OutOfMemory>("out of memory on {}: asked for {}, with {} free of {}{}", info_.id, format_bytes(bytes),
+                          format_bytes(free), format_bytes(info_.memory_bytes), cap);
+    }
+    *allocated_ += bytes;
+    return {memory.release(), [allocated = allocated_, bytes](Memory* released) {
+                delete released;
+                *allocated -= bytes;
+            }};
+}
+
+std::shared_ptr<void> Backend::allocate_pinned(size_t bytes) {
+    std::shared_ptr<void> memory = bytes <= host_memory_bytes() ? try_allocate_pinned(bytes) : nullptr;
+    if (!memory) {
+        fail<OutOfMemory>("out of pinned host memory for {}: asked for {}, with {} free of {}", info_.id,
+                          format_bytes(bytes), format_bytes(free_host_memory_bytes()),
+                          format_bytes(host_memory_bytes()));
+    }
+    return memory;
+}
+
+const Program& Backend::program(const KernelSource& source) {
+    const std::string identity = to_hex(Shake().absorb(source.entry + '\n').absorb(source.text).digest());
+    std::unique_lock all(programs_mutex_);
+    ProgramSlot& slot = programs_[identity];
+    all.unlock();
+
+    const std::lock_guard one(slot.building);
+    if (!slot.program) slot.program = build(source, identity);
+    return *slot.program;
+}
+
+std::unique_ptr<Program> Backend::build(const KernelSource& source, const std::string& identity) const {
+    const CompileCache cache = CompileCache::for_user();
+    const std::string key = identity + compiler_identity();
+    if (const std::optional<std::string> binary = cache.find(key)) {
+        try {
+            return load(source, *binary);
+        } catch (const DeviceError&) {
+            // The driver refuses a binary that it once made. If a new one fails too, that error is the one to report.
+        }
+    }
+    const std::string binary = compile(source);
+    std::unique_ptr<Program> program = load(source, binary);
+    cache.store(key, binary);
+    return program;
+}
+
+std::shared_ptr<Memory> Backend::wrap_memory(void* /*address*/, size_t /*bytes*/) {
+    fail("wrap: {} cannot use memory by its address; cuda and cpu can", info_.id);
+}
+
+std::unique_ptr<Queue> Backend::wrap_queue(void* /*native*/) {
+    fail("wrap: {} cannot use another library's stream; cuda can", info_.id);
+}
+
+}  // namespace ringmill::runtime

@@ -1,0 +1,143 @@
+// The one interface that every back end implements. Sizes, overlap and ownership are checked before it is called.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ringmill/buffer.hpp"
+#include "ringmill/device.hpp"
+#include "support/integers.hpp"
+
+namespace ringmill::runtime {
+
+using detail::Bytes;
+
+/// One allocation. Its destructor lets queued work that uses it finish.
+class Memory {
+public:
+    /// `space` names the device. Handles to one device share a space, whatever their options.
+    explicit Memory(std::string space) : space_(std::move(space)) {}
+    virtual ~Memory() = default;
+
+    [[nodiscard]] const std::string& space() const { return space_; }
+
+    /// Null where the back end has no addresses.
+    [[nodiscard]] virtual void* address() const = 0;
+
+private:
+    std::string space_;
+};
+
+/// The back end's side of an Event.
+class Marker {
+public:
+    virtual ~Marker() = default;
+    [[nodiscard]] virtual bool done() const = 0;
+
+    /// Both markers are done.
+    [[nodiscard]] virtual double seconds_since(const Marker& earlier) const = 0;
+};
+
+/// One entry point in the dialect of kernels/dialect.cl, with its includes and defines in the text.
+struct KernelSource {
+    std::string text;
+    std::string entry;
+    size_t group_size = 0;
+    size_t local_bytes = 0;
+};
+
+/// A kernel that is ready to launch.
+class Program {
+public:
+    virtual ~Program() = default;
+};
+
+/// A kernel's argument: a buffer, or the bytes of a value.
+struct Argument {
+    const Bytes* buffer = nullptr;
+    std::span<const std::byte> value;
+};
+
+/// The back end's side of a Stream. Any thread may call it. Its destructor waits for the work.
+class Queue {
+public:
+    virtual ~Queue() = default;
+    virtual void upload(const Bytes& to, const void* from) = 0;
+    virtual void download(void* to, const Bytes& from) = 0;
+    virtual void copy(const Bytes& to, const Bytes& from) = 0;
+    virtual void clear(const Bytes& bytes) = 0;
+    virtual void launch(const Program& program, size_t groups, std::span<const Argument> arguments) = 0;
+    virtual std::shared_ptr<Marker> record() = 0;
+    virtual void wait_for(const Marker& marker) = 0;
+};
+
+/// An open device.
+class Backend {
+public:
+    Backend(DeviceInfo info, std::string space, const DeviceOptions& options);
+    virtual ~Backend() = default;
+
+    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] const std::string& space() const { return space_; }
+    [[nodiscard]] unsigned host_threads() const { return host_threads_; }
+
+    /// These throw OutOfMemory with what was asked for and what is free. `bytes` is not zero.
+    std::shared_ptr<Memory> allocate(size_t bytes);
+    std::shared_ptr<void> allocate_pinned(size_t bytes);
+
+    /// Finds the kernel in memory or in the disk cache, or compiles it. It lives as long as the back end.
+    const Program& program(const KernelSource& source);
+
+    virtual std::unique_ptr<Queue> make_queue() = 0;
+
+    /// These throw unless the back end can use another library's objects.
+    virtual std::shared_ptr<Memory> wrap_memory(void* address, size_t bytes);
+    virtual std::unique_ptr<Queue> wrap_queue(void* native);
+
+protected:
+    /// These return null if there is not enough memory.
+    virtual std::unique_ptr<Memory> try_allocate(size_t bytes) = 0;
+    virtual std::shared_ptr<void> try_allocate_pinned(size_t bytes) = 0;
+
+    /// What the driver reports free, or all memory if it cannot tell.
+    [[nodiscard]] virtual size_t driver_free_bytes() const = 0;
+
+    /// Everything besides the source that decides what `compile` returns: compiler, options and device.
+    [[nodiscard]] virtual std::string compiler_identity() const = 0;
+    [[nodiscard]] virtual std::string compile(const KernelSource& source) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<Program> load(const KernelSource& source,
+                                                        const std::string& binary) const = 0;
+
+private:
+    struct ProgramSlot {
+        std::mutex building;
+        std::unique_ptr<Program> program;
+    };
+
+    [[nodiscard]] std::unique_ptr<Program> build(const KernelSource& source, const std::string& identity) const;
+
+    DeviceInfo info_;
+    std::string space_;
+    unsigned host_threads_;
+    std::shared_ptr<std::atomic<size_t>> allocated_ = std::make_shared<std::atomic<size_t>>(0);
+    std::mutex programs_mutex_;
+    std::map<std::string, ProgramSlot> programs_;
+};
+
+/// A kind of device. `list` gives the best first, and throws an Error that says why if there is none.
+struct Platform {
+    std::string_view name;
+    std::vector<DeviceInfo> (*list)();
+    std::shared_ptr<Backend> (*open)(size_t index, const DeviceOptions& options);
+};
+
+extern const Platform cuda_platform;
+extern const Platform opencl_platform;
+extern const Platform cpu_platform;
+
+}  // namespace ringmill::runtime

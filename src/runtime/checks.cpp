@@ -1,0 +1,38 @@
+#include "runtime/checks.hpp"
+
+#include "runtime/backend.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::runtime {
+
+size_t byte_count(size_t count, size_t unit) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, unit, &bytes)) {
+        fail("buffer: {} elements of {} bytes are more than 2^64 bytes", count, unit);
+    }
+    return bytes;
+}
+
+void require_on_device(std::string_view what, const Device& device, const Bytes& buffer) {
+    if (buffer.memory && buffer.memory->space() != device.backend().space()) {
+        fail("{}: the buffer is on {}, but the work is on {}", what, buffer.memory->space(), device.backend().space());
+    }
+}
+
+void require_on_device(std::string_view what, const Device& device, const Stream& stream) {
+    const std::string& space = stream.device().backend().space();
+    if (space != device.backend().space()) {
+        fail("{}: the stream is on {}, but the work is on {}", what, space, device.backend().space());
+    }
+}
+
+bool overlap(const Bytes& a, const Bytes& b) {
+    if (a.size == 0 || b.size == 0) return false;
+    // Wrapped memory can be seen through several Memory objects, so addresses decide where there are any.
+    if (a.memory->address() == nullptr && a.memory.get() != b.memory.get()) return false;
+    const size_t a_start = reinterpret_cast<size_t>(a.memory->address()) + a.offset;
+    const size_t b_start = reinterpret_cast<size_t>(b.memory->address()) + b.offset;
+    return a_start < b_start + b.size && b_start < a_start + a.size;
+}
+
+}  // namespace ringmill::runtime

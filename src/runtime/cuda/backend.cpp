@@ -1,0 +1,200 @@
+#include "runtime/backend.hpp"
+
+#include <array>
+
+#include "runtime/cuda/compiler.hpp"
+#include "runtime/cuda/context.hpp"
+#include "runtime/cuda/queue.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::runtime {
+namespace cuda {
+namespace {
+
+const Compiler& compiler() {
+    static const Compiler& instance = *new Compiler(driver().version / 1000);
+    return instance;
+}
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+    int value = 0;
+    CUDA_CALL(cuDeviceGetAttribute, &value, which, device);
+    return value;
+}
+
+int architecture(CUdevice device) {
+    return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+struct Gpu {
+    int ordinal;
+    CUdevice device;
+    DeviceInfo info;
+};
+
+Gpu describe(int ordinal) {
+    CUdevice device = 0;
+    CUDA_CALL(cuDeviceGet, &device, ordinal);
+    std::array<char, 256> name{};
+    CUDA_CALL(cuDeviceGetName, name.data(), name.size(), device);
+    size_t memory = 0;
+    CUDA_CALL(cuDeviceTotalMem, &memory, device);
+    const auto count = [&](CUdevice_attribute which) { return static_cast<unsigned>(attribute(device, which)); };
+    return {ordinal,
+            device,
+            {.id = fmt::format("cuda:{}", ordinal),
+             .name = name.data(),
+             .is_gpu = true,
+             .runs_kernels = true,
+             .compute_units = count(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+             .memory_bytes = memory,
+             .max_buffer_bytes = memory,
+             .max_group_size = count(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+             .local_memory_bytes = count(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)}};
+}
+
+/// Those that NVRTC can compile for.
+std::vector<Gpu> usable_gpus() {
+    int count = 0;
+    CUDA_CALL(cuDeviceGetCount, &count);
+    std::vector<Gpu> gpus;
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        Gpu gpu = describe(ordinal);
+        if (compiler().supports(architecture(gpu.device))) gpus.push_back(std::move(gpu));
+    }
+    if (gpus.empty()) fail<DeviceError>("none of the {} GPUs is new enough for the installed NVRTC", count);
+    return gpus;
+}
+
+class CudaMemory final : public Memory {
+public:
+    /// With no `owner`, the memory is the caller's.
+    CudaMemory(std::string space, CUdeviceptr pointer, Context* owner)
+        : Memory(std::move(space)), pointer_(pointer), owner_(owner) {}
+    CudaMemory(const CudaMemory&) = delete;
+    CudaMemory& operator=(const CudaMemory&) = delete;
+
+    ~CudaMemory() override {
+        if (owner_ == nullptr) return;
+        owner_->release([this] {
+            owner_->drain();
+            CUDA_CALL(cuMemFree, pointer_);
+        });
+    }
+
+    [[nodiscard]] void* address() const override { return std::bit_cast<void*>(pointer_); }
+
+private:
+    CUdeviceptr pointer_;
+    Context* owner_;
+};
+
+class CudaBackend final : public Backend {
+public:
+    CudaBackend(const Gpu& gpu, const DeviceOptions& options)
+        : Backend(gpu.info, gpu.info.id, options),
+          context_(Context::of(gpu.device)),
+          ordinal_(gpu.ordinal),
+          architecture_(architecture(gpu.device)) {}
+
+    std::unique_ptr<Queue> make_queue() override { return cuda::make_queue(context_, std::nullopt); }
+
+    std::unique_ptr<Queue> wrap_queue(void* native) override {
+        const Context::Scope scope(context_);
+        CUcontext owner = nullptr;
+        CUDA_CALL(cuStreamGetCtx, static_cast<CUstream>(native), &owner);
+        if (owner != context_.handle()) fail("wrap: the stream is not of the primary context of {}", info().id);
+        return cuda::make_queue(context_, static_cast<CUstream>(native));
+    }
+
+    std::shared_ptr<Memory> wrap_memory(void* address, size_t bytes) override {
+        const Context::Scope scope(context_);
+        const auto start = reinterpret_cast<CUdeviceptr>(address);
+        for (const CUdeviceptr byte : {start, start + bytes - 1}) {
+            int ordinal = -1;
+            const CUresult result = driver().cuPointerGetAttribute(&ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, byte);
+            if (result != CUDA_ERROR_INVALID_VALUE) check(result, "cuPointerGetAttribute");
+            if (ordinal != ordinal_) fail("wrap: the {} bytes at {} are not memory of {}", bytes, address, info().id);
+        }
+        return std::make_shared<CudaMemory>(space(), start, nullptr);
+    }
+
+private:
+    std::unique_ptr<Memory> try_allocate(size_t bytes) override {
+        const Context::Scope scope(context_);
+        CUdeviceptr pointer = 0;
+        const CUresult result = driver().cuMemAlloc(&pointer, bytes);
+        if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
+        check(result, "cuMemAlloc");
+        return std::make_unique<CudaMemory>(space(), pointer, &context_);
+    }
+
+    std::shared_ptr<void> try_allocate_pinned(size_t bytes) override {
+        const Context::Scope scope(context_);
+        void* address = nullptr;
+        const CUresult result = driver().cuMemHostAlloc(&address, bytes, CU_MEMHOSTALLOC_PORTABLE);
+        if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
+        check(result, "cuMemHostAlloc");
+        return {address, [&context = context_](void* used) {
+                    context.release([&] {
+                        context.drain();
+                        CUDA_CALL(cuMemFreeHost, used);
+                    });
+                }};
+    }
+
+    [[nodiscard]] size_t driver_free_bytes() const override {
+        const Context::Scope scope(context_);
+        size_t free = 0;
+        size_t total = 0;
+        CUDA_CALL(cuMemGetInfo, &free, &total);
+        return free;
+    }
+
+    [[nodiscard]] std::string compiler_identity() const override { return compiler().identity(architecture_); }
+
+    [[nodiscard]] std::string compile(const KernelSource& source) const override {
+        return compiler().compile(source, architecture_).binary;
+    }
+
+    [[nodiscard]] std::unique_ptr<Program> load(const KernelSource& source, const std::string& binary) const override {
+        const Context::Scope scope(context_);
+        auto program = std::make_unique<CudaProgram>();
+        CUmodule module = nullptr;
+        CUDA_CALL(cuModuleLoadData, &module, binary.c_str());
+        program->module.reset(module, [&context = context_](CUmodule used) {
+            context.release([&] {
+                context.drain();
+                CUDA_CALL(cuModuleUnload, used);
+            });
+        });
+        CUDA_CALL(cuModuleGetFunction, &program->function, module, source.entry.c_str());
+        CUDA_CALL(cuFuncSetAttribute, program->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                  static_cast<int>(source.local_bytes));
+        program->group_size = source.group_size;
+        program->local_bytes = source.local_bytes;
+        return program;
+    }
+
+    Context& context_;
+    int ordinal_;
+    int architecture_;
+};
+
+std::vector<DeviceInfo> list_gpus() {
+    std::vector<DeviceInfo> devices;
+    for (const Gpu& gpu : usable_gpus()) devices.push_back(gpu.info);
+    return devices;
+}
+
+std::shared_ptr<Backend> open_gpu(size_t index, const DeviceOptions& options) {
+    return std::make_shared<CudaBackend>(usable_gpus().at(index), options);
+}
+
+}  // namespace
+}  // namespace cuda
+
+const Platform cuda_platform{"cuda", cuda::list_gpus, cuda::open_gpu};
+
+}  // namespace ringmill::runtime

@@ -1,0 +1,114 @@
+#include "runtime/cuda/compiler.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <nvrtc.h>
+
+#include <algorithm>
+
+#include "runtime/shared_library.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::runtime::cuda {
+
+// clang-format off
+#define RINGMILL_NVRTC_FUNCTIONS(X) \
+    X(nvrtcCompileProgram) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcGetCUBIN) X(nvrtcGetCUBINSize) \
+    X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetPTX) X(nvrtcGetPTXSize) X(nvrtcGetProgramLog) \
+    X(nvrtcGetProgramLogSize) X(nvrtcGetSupportedArchs) X(nvrtcVersion)
+// clang-format on
+
+struct Compiler::Api {
+#define RINGMILL_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses): a declarator.
+    RINGMILL_NVRTC_FUNCTIONS(RINGMILL_DECLARE)
+#undef RINGMILL_DECLARE
+
+    explicit Api(const SharedLibrary& library) {
+#define RINGMILL_BIND(name) library.bind(name, #name);
+        RINGMILL_NVRTC_FUNCTIONS(RINGMILL_BIND)
+#undef RINGMILL_BIND
+    }
+
+    void check(nvrtcResult result) const {
+        if (result != NVRTC_SUCCESS) fail<DeviceError>("cuda: NVRTC failed with {}", nvrtcGetErrorString(result));
+    }
+
+    template <typename GetSize, typename Get>
+    std::string fetch(nvrtcProgram program, GetSize get_size, Get get) const {
+        size_t size = 0;
+        check(get_size(program, &size));
+        std::string bytes(size, '\0');
+        check(get(program, bytes.data()));
+        return bytes;
+    }
+};
+
+namespace {
+
+/// On the loader's path first, then where the build found the toolkit.
+std::vector<std::string> library_names(int newest_major) {
+    std::vector<std::string> names;
+    for (int major = newest_major; major >= 12; --major) {
+        names.push_back(fmt::format("libnvrtc.so.{}", major));
+        names.push_back(fmt::format("{}/libnvrtc.so.{}", RINGMILL_NVRTC_FOLDER, major));
+    }
+    return names;
+}
+
+}  // namespace
+
+Compiler::Compiler(int newest_major)
+    : api_(std::make_shared<Api>(SharedLibrary("NVIDIA's compiler library NVRTC", library_names(newest_major)))) {
+    int major = 0;
+    int minor = 0;
+    api_->check(api_->nvrtcVersion(&major, &minor));
+    version_ = fmt::format("{}.{}", major, minor);
+
+    // NVRTC asks the loader for this by name, which finds it off the loader's path only if it is loaded already.
+    ::dlopen(fmt::format("{}/libnvrtc-builtins.so.{}", RINGMILL_NVRTC_FOLDER, version_).c_str(), RTLD_NOW | RTLD_LOCAL);
+
+    int count = 0;
+    api_->check(api_->nvrtcGetNumSupportedArchs(&count));
+    architectures_.resize(count);
+    api_->check(api_->nvrtcGetSupportedArchs(architectures_.data()));
+}
+
+int Compiler::nearest(int architecture) const {
+    if (!supports(architecture)) fail<DeviceError>("cuda: NVRTC {} cannot compile for sm_{}", version_, architecture);
+    return *std::prev(std::upper_bound(architectures_.begin(), architectures_.end(), architecture));
+}
+
+std::vector<std::string> Compiler::options(int architecture) const {
+    const int target = nearest(architecture);
+    return {fmt::format("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target), "--std=c++17",
+            "--ptxas-options=--verbose"};
+}
+
+std::string Compiler::identity(int architecture) const {
+    return fmt::format("NVRTC {} {}", version_, fmt::join(options(architecture), " "));
+}
+
+Compiler::Output Compiler::compile(const KernelSource& source, int architecture) const {
+    const Api& api = *api_;
+    nvrtcProgram program = nullptr;
+    api.check(api.nvrtcCreateProgram(&program, source.text.c_str(), source.entry.c_str(), 0, nullptr, nullptr));
+    const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
+
+    const std::vector<std::string> words = options(architecture);
+    std::vector<const char*> arguments;
+    arguments.reserve(words.size());
+    for (const std::string& word : words) arguments.push_back(word.c_str());
+    const nvrtcResult result = api.nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
+
+    std::string log = api.fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
+    std::erase(log, '\0');
+    if (result != NVRTC_SUCCESS) {
+        fail<DeviceError>("cuda: kernel {} did not compile ({}):\n{}", source.entry, api.nvrtcGetErrorString(result),
+                          log);
+    }
+    return {nearest(architecture) == architecture ? api.fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                                                  : api.fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),
+            log};
+}
+
+}  // namespace ringmill::runtime::cuda

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "runtime/backend.hpp"
+#include "runtime/cuda/driver.hpp"
+
+namespace ringmill::runtime::cuda {
+
+/// A GPU's primary context, which the CUDA runtime and other libraries use too. It is kept until the process ends.
+class Context {
+public:
+    /// Makes the context current on this thread for its own lifetime, and then restores the caller's.
+    class Scope {
+    public:
+        explicit Scope(const Context& context) { CUDA_CALL(cuCtxPushCurrent, context.handle_); }
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+        ~Scope() {
+            CUcontext popped = nullptr;
+            driver().cuCtxPopCurrent(&popped);
+        }
+    };
+
+    static Context& of(CUdevice device);
+
+    [[nodiscard]] CUcontext handle() const { return handle_; }
+
+    /// The streams that `release` waits for.
+    void add_stream(CUstream stream);
+    void remove_stream(CUstream stream);
+
+    /// For destructors: calls `free` with the context current, and reports nothing. Releasing fails only when a fault
+    /// has broken the context, which every later call reports, or when the driver has shut down.
+    template <typename Free>
+    void release(Free free) const noexcept try {
+        const Scope scope(*this);
+        free();
+    } catch (const std::exception&) {
+    }
+
+    /// Waits for the work queued so far on every stream. The driver would too before it frees, but by spinning.
+    void drain();
+
+private:
+    explicit Context(CUdevice device) { CUDA_CALL(cuDevicePrimaryCtxRetain, &handle_, device); }
+
+    CUcontext handle_ = nullptr;
+    std::mutex mutex_;
+    std::multiset<CUstream> streams_;
+};
+
+/// An event after the work queued so far on a stream.
+class CudaMarker final : public Marker {
+public:
+    CudaMarker(const Context& context, CUstream stream);
+
+    [[nodiscard]] bool done() const override;
+    [[nodiscard]] double seconds_since(const Marker& earlier) const override;
+    [[nodiscard]] CUevent handle() const { return event_.get(); }
+
+private:
+    const Context& context_;
+    std::shared_ptr<CUevent_st> event_;
+};
+
+}  // namespace ringmill::runtime::cuda

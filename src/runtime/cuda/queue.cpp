@@ -1,0 +1,101 @@
+#include "runtime/cuda/queue.hpp"
+
+#include <vector>
+
+#include "runtime/wait.hpp"
+
+namespace ringmill::runtime::cuda {
+namespace {
+
+CUdeviceptr pointer(const Bytes& bytes) { return reinterpret_cast<CUdeviceptr>(bytes.address()); }
+
+class CudaQueue final : public Queue {
+public:
+    CudaQueue(Context& context, std::optional<CUstream> borrowed)
+        : context_(context), stream_(borrowed.value_or(nullptr)), owned_(!borrowed) {
+        const Context::Scope scope(context_);
+        if (owned_) CUDA_CALL(cuStreamCreate, &stream_, CU_STREAM_NON_BLOCKING);
+        context_.add_stream(stream_);
+    }
+
+    CudaQueue(const CudaQueue&) = delete;
+    CudaQueue& operator=(const CudaQueue&) = delete;
+
+    ~CudaQueue() override {
+        context_.release([this] {
+            const CudaMarker end(context_, stream_);
+            wait_until([&] { return end.done(); });
+        });
+        context_.remove_stream(stream_);
+        if (owned_) context_.release([this] { CUDA_CALL(cuStreamDestroy, stream_); });
+    }
+
+    void upload(const Bytes& to, const void* from) override {
+        const Context::Scope scope(context_);
+        await_unless_pinned(from);
+        CUDA_CALL(cuMemcpyHtoDAsync, pointer(to), from, to.size, stream_);
+    }
+
+    void download(void* to, const Bytes& from) override {
+        const Context::Scope scope(context_);
+        await_unless_pinned(to);
+        CUDA_CALL(cuMemcpyDtoHAsync, to, pointer(from), from.size, stream_);
+    }
+
+    void copy(const Bytes& to, const Bytes& from) override {
+        const Context::Scope scope(context_);
+        CUDA_CALL(cuMemcpyDtoDAsync, pointer(to), pointer(from), to.size, stream_);
+    }
+
+    void clear(const Bytes& bytes) override {
+        const Context::Scope scope(context_);
+        CUDA_CALL(cuMemsetD8Async, pointer(bytes), 0, bytes.size, stream_);
+    }
+
+    void launch(const Program& program, size_t groups, std::span<const Argument> arguments) override {
+        const auto& kernel = static_cast<const CudaProgram&>(program);
+        std::vector<CUdeviceptr> pointers(arguments.size());
+        std::vector<void*> parameters(arguments.size());
+        for (size_t i = 0; i < arguments.size(); ++i) {
+            if (arguments[i].buffer != nullptr) {
+                pointers[i] = pointer(*arguments[i].buffer);
+                parameters[i] = &pointers[i];
+            } else {
+                parameters[i] = const_cast<std::byte*>(arguments[i].value.data());
+            }
+        }
+        const Context::Scope scope(context_);
+        CUDA_CALL(cuLaunchKernel, kernel.function, groups, 1, 1, kernel.group_size, 1, 1, kernel.local_bytes, stream_,
+                  parameters.data(), nullptr);
+    }
+
+    std::shared_ptr<Marker> record() override { return std::make_shared<CudaMarker>(context_, stream_); }
+
+    void wait_for(const Marker& marker) override {
+        const Context::Scope scope(context_);
+        CUDA_CALL(cuStreamWaitEvent, stream_, static_cast<const CudaMarker&>(marker).handle(), CU_EVENT_WAIT_DEFAULT);
+    }
+
+private:
+    /// A copy with pageable memory may wait for the stream inside the driver, which spins. So that wait is made here.
+    void await_unless_pinned(const void* host) {
+        unsigned type = 0;
+        const CUresult result = driver().cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                                               reinterpret_cast<CUdeviceptr>(host));
+        if (result != CUDA_ERROR_INVALID_VALUE) return check(result, "cuPointerGetAttribute");
+        const CudaMarker end(context_, stream_);
+        wait_until([&] { return end.done(); });
+    }
+
+    Context& context_;
+    CUstream stream_;
+    bool owned_;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> make_queue(Context& context, std::optional<CUstream> borrowed) {
+    return std::make_unique<CudaQueue>(context, borrowed);
+}
+
+}  // namespace ringmill::runtime::cuda

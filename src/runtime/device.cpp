@@ -1,0 +1,79 @@
+#include "ringmill/device.hpp"
+
+#include <array>
+#include <cstdlib>
+
+#include "runtime/backend.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace ringmill {
+namespace {
+
+using runtime::Backend;
+using runtime::Platform;
+
+constexpr std::array platforms{&runtime::cuda_platform, &runtime::opencl_platform, &runtime::cpu_platform};
+constexpr unsigned max_threads = 1024;
+
+BackendReport survey(const Platform& platform) {
+    BackendReport report{.backend = std::string(platform.name)};
+    try {
+        report.devices = platform.list();
+    } catch (const Error& error) {
+        report.why_absent = error.what();
+    }
+    return report;
+}
+
+std::shared_ptr<Backend> open_best(const DeviceOptions& options) {
+    for (const Platform* platform : platforms) {
+        const BackendReport report = survey(*platform);
+        if (!report.devices.empty() && report.devices.front().is_gpu) return platform->open(0, options);
+    }
+    return runtime::cpu_platform.open(0, options);
+}
+
+std::shared_ptr<Backend> open_on(const Platform& platform, const std::string& name, const DeviceOptions& options) {
+    const BackendReport report = survey(platform);
+    if (report.devices.empty()) fail("device {} is not available: {}", name, report.why_absent);
+    std::string ids;
+    for (size_t index = 0; index < report.devices.size(); ++index) {
+        const std::string& id = report.devices[index].id;
+        if (name == platform.name || name == id) return platform.open(index, options);
+        ids += (index == 0 ? "" : ", ") + id;
+    }
+    fail("unknown device '{}': this machine has {}", name, ids);
+}
+
+std::string full_name(std::string_view given) {
+    const char* preset = std::getenv("RINGMILL_DEVICE");
+    const std::string name = to_lower(given.empty() && preset != nullptr ? preset : given);
+    return name.empty() ? "auto" : name;
+}
+
+}  // namespace
+
+std::vector<BackendReport> survey_devices() {
+    std::vector<BackendReport> reports;
+    reports.reserve(platforms.size());
+    for (const Platform* platform : platforms) reports.push_back(survey(*platform));
+    return reports;
+}
+
+Device Device::open(std::string_view name, const DeviceOptions& options) {
+    if (options.threads > max_threads) {
+        fail("device: {} threads are too many: the limit is {}", options.threads, max_threads);
+    }
+    const std::string wanted = full_name(name);
+    if (wanted == "auto") return Device(open_best(options));
+    for (const Platform* platform : platforms) {
+        if (wanted.substr(0, wanted.find(':')) == platform->name) return Device(open_on(*platform, wanted, options));
+    }
+    fail("unknown device '{}'{}: choose auto, cpu, cuda or opencl, or an id such as cuda:0", wanted,
+         name.empty() ? " in RINGMILL_DEVICE" : "");
+}
+
+const DeviceInfo& Device::info() const { return backend_->info(); }
+
+}  // namespace ringmill

@@ -1,0 +1,97 @@
+#include "runtime/kernel.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "runtime/checks.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::runtime {
+namespace {
+
+std::string_view embedded(std::string_view file) {
+    const auto found = kernel_files().find(file);
+    if (found == kernel_files().end()) fail<DeviceError>("kernel: the library has no source file {}", file);
+    return found->second;
+}
+
+/// OpenCL 1.2 and Metal take one string and no headers. #line keeps compilers' messages pointing into the real files.
+void expand(std::string_view file, std::string_view text, std::set<std::string_view>& seen, std::string& output) {
+    constexpr std::string_view directive = "#include \"";
+    output += fmt::format("#line 1 \"{}\"\n", file);
+    for (size_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        if (!line.starts_with(directive)) {
+            output.append(line) += '\n';
+            continue;
+        }
+        const std::string_view name = line.substr(directive.size(), line.rfind('"') - directive.size());
+        if (seen.insert(name).second) expand(name, embedded(name), seen, output);
+        output += fmt::format("#line {} \"{}\"\n", number + 1, file);
+    }
+}
+
+}  // namespace
+
+Defines& Defines::set(const std::string& name, std::string text) {
+    values_[name] = std::move(text);
+    return *this;
+}
+
+std::string Defines::text() const {
+    std::string lines;
+    for (const auto& [name, value] : values_) lines += fmt::format("#define {} {}\n", name, value);
+    return lines;
+}
+
+KernelSource assemble(const KernelSpec& spec, std::string_view text) {
+    constexpr std::string_view dialect = "runtime/kernels/dialect.cl";
+    KernelSource source{
+        .text = Defines(spec.defines).set("GROUP_SIZE", spec.group_size).set("LOCAL_BYTES", spec.local_bytes).text(),
+        .entry = std::filesystem::path(spec.file).stem(),
+        .group_size = spec.group_size,
+        .local_bytes = spec.local_bytes,
+    };
+    std::set<std::string_view> seen;
+    expand(dialect, embedded(dialect), seen, source.text);
+    expand(spec.file, text, seen, source.text);
+    return source;
+}
+
+KernelSource assemble(const KernelSpec& spec) { return assemble(spec, embedded(spec.file)); }
+
+Kernel::Kernel(Device device, KernelSpec spec, std::string_view text) : Kernel(std::move(device), std::move(spec)) {
+    compile(assemble(spec_, text));
+}
+
+const Program& Kernel::program() const {
+    const Program* known = program_;
+    return known != nullptr ? *known : compile(assemble(spec_));
+}
+
+const Program& Kernel::compile(const KernelSource& source) const {
+    const DeviceInfo& info = device_.info();
+    if (!info.runs_kernels) fail("kernel {}: {} does not compile kernels; cuda and opencl do", source.entry, info.id);
+    if (source.group_size > info.max_group_size || source.local_bytes > info.local_memory_bytes) {
+        fail<DeviceError>("kernel {}: it needs groups of {} threads and {} bytes, but {} allows {} and {}",
+                          source.entry, source.group_size, source.local_bytes, info.id, info.max_group_size,
+                          info.local_memory_bytes);
+    }
+    const Program& compiled = device_.backend().program(source);
+    program_ = &compiled;
+    return compiled;
+}
+
+void Kernel::launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const {
+    constexpr size_t max_groups = pow2(31) - 1;
+    require_on_device(spec_.file, device_, stream);
+    for (const Argument& argument : arguments) {
+        if (argument.buffer != nullptr) require_on_device(spec_.file, device_, *argument.buffer);
+    }
+    if (groups > max_groups) fail("{}: {} groups are too many: the limit is {}", spec_.file, groups, max_groups);
+    if (groups != 0) stream.queue().launch(program(), groups, arguments);
+}
+
+}  // namespace ringmill::runtime

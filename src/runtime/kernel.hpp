@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "ringmill/stream.hpp"
+#include "runtime/backend.hpp"
+
+namespace ringmill::runtime {
+
+/// The compile-time constants of a kernel.
+class Defines {
+public:
+    Defines& set(const std::string& name, std::string text);
+    Defines& set(const std::string& name, u64 number) { return set(name, std::to_string(number)); }
+
+    /// One #define a line.
+    [[nodiscard]] std::string text() const;
+
+private:
+    std::map<std::string, std::string> values_;
+};
+
+/// One variant of one of the library's kernels.
+struct KernelSpec {
+    std::string file;  ///< From src/, such as "commit/kernels/accumulate.cl". Its stem is the entry point's name.
+    Defines defines;
+    size_t group_size = 0;   ///< The kernel sees it as GROUP_SIZE.
+    size_t local_bytes = 0;  ///< The kernel sees it as LOCAL_BYTES.
+};
+
+/// The files under kernels/ folders, by path from src/. The build embeds them.
+const std::map<std::string_view, std::string_view>& kernel_files();
+
+/// Puts the defines and the dialect before `text`, and replaces its #include lines by embedded files, each once.
+KernelSource assemble(const KernelSpec& spec, std::string_view text);
+KernelSource assemble(const KernelSpec& spec);
+
+/// A kernel that is compiled when it is first launched. Any thread may launch it.
+class Kernel {
+public:
+    Kernel(Device device, KernelSpec spec) : device_(std::move(device)), spec_(std::move(spec)) {}
+
+    /// For source that is not embedded.
+    Kernel(Device device, KernelSpec spec, std::string_view text);
+
+    [[nodiscard]] size_t group_size() const { return spec_.group_size; }
+
+    /// Compiles now what the first launch would.
+    void prepare() const { program(); }
+
+    /// Arguments are Buffers, and values of exactly the kernel's types.
+    template <typename... Args>
+    void launch(const Stream& stream, size_t groups, const Args&... arguments) const {
+        launch_with(stream, groups, std::array<Argument, sizeof...(Args)>{argument(arguments)...});
+    }
+
+private:
+    template <typename T>
+    static Argument argument(const Buffer<T>& buffer) {
+        return {.buffer = &buffer.bytes()};
+    }
+    template <typename T>
+    static Argument argument(const T& value) requires std::is_trivially_copyable_v<T> {
+        return {.value = std::as_bytes(std::span(&value, 1))};
+    }
+
+    const Program& program() const;
+    const Program& compile(const KernelSource& source) const;
+    void launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const;
+
+    Device device_;
+    KernelSpec spec_;
+    mutable std::atomic<const Program*> program_ = nullptr;
+};
+
+}  // namespace ringmill::runtime

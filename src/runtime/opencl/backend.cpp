@@ -1,0 +1,132 @@
+#include "runtime/backend.hpp"
+
+#include "runtime/opencl/devices.hpp"
+#include "runtime/opencl/queue.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::runtime {
+namespace opencl {
+namespace {
+
+// Without -w, some drivers print their count of warnings to the process's standard error.
+const char* build_options(const DeviceInfo& device) {
+    return device.is_gpu ? "-cl-std=CL1.2 -w" : "-cl-std=CL1.2 -w -DKEEP_LOOPS";
+}
+
+/// False if the call ran out of memory. Any other error throws.
+bool had_memory(cl_int status, const char* call) {
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+        status == CL_INVALID_BUFFER_SIZE || status == CL_MAP_FAILURE) {
+        return false;
+    }
+    check(status, call);
+    return true;
+}
+
+class OpenClBackend final : public Backend {
+public:
+    OpenClBackend(const FoundDevice& device, const DeviceOptions& options)
+        : Backend(device.info, device.info.id, options), context_(Context::of(device.handle)), driver_(device.driver) {}
+
+    std::unique_ptr<Queue> make_queue() override { return opencl::make_queue(context_); }
+
+private:
+    [[nodiscard]] Owned<cl_mem> try_create_buffer(cl_mem_flags flags, size_t bytes) const {
+        cl_int status = CL_SUCCESS;
+        Owned<cl_mem> buffer(api().clCreateBuffer(context_.handle.get(), flags, bytes, nullptr, &status));
+        return had_memory(status, "clCreateBuffer") ? std::move(buffer) : nullptr;
+    }
+
+    std::unique_ptr<Memory> try_allocate(size_t bytes) override {
+        Owned<cl_mem> buffer = try_create_buffer(CL_MEM_READ_WRITE, bytes);
+        if (!buffer) return nullptr;
+        // Drivers allocate at first use. This is that use, so that a lack of memory shows here and not in a kernel.
+        cl_mem handle = buffer.get();
+        cl_command_queue queue = context_.service_queue.get();
+        const cl_int status = api().clEnqueueMigrateMemObjects(
+            queue, 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+        if (!had_memory(status, "clEnqueueMigrateMemObjects")) return nullptr;
+        if (!had_memory(api().clFinish(queue), "clFinish")) return nullptr;
+        return std::make_unique<OpenClMemory>(space(), std::move(buffer));
+    }
+
+    std::shared_ptr<void> try_allocate_pinned(size_t bytes) override {
+        const std::shared_ptr<_cl_mem> buffer = try_create_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
+        if (!buffer) return nullptr;
+        cl_int status = CL_SUCCESS;
+        void* address = api().clEnqueueMapBuffer(context_.service_queue.get(), buffer.get(), CL_TRUE,
+                                                 CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &status);
+        if (!had_memory(status, "clEnqueueMapBuffer")) return nullptr;
+        return {address, [buffer, &context = context_](void* mapped) {
+                    try {
+                        context.drain();  // Copies know this memory only by its address, and do not keep it alive.
+                        cl_command_queue queue = context.service_queue.get();
+                        OPENCL_CALL(clEnqueueUnmapMemObject, queue, buffer.get(), mapped, 0, nullptr, nullptr);
+                        OPENCL_CALL(clFinish, queue);
+                    } catch (const DeviceError&) {
+                        // The stream whose work failed reports it.
+                    }
+                }};
+    }
+
+    [[nodiscard]] size_t driver_free_bytes() const override { return info().memory_bytes; }
+
+    [[nodiscard]] std::string compiler_identity() const override {
+        return fmt::format("{} {} {}", info().name, driver_, build_options(info()));
+    }
+
+    void build(cl_program program, const std::string& entry) const {
+        const cl_int status =
+            api().clBuildProgram(program, 1, &context_.device, build_options(info()), nullptr, nullptr);
+        if (status == CL_BUILD_PROGRAM_FAILURE) {
+            fail<DeviceError>("opencl: kernel {} did not compile:\n{}", entry,
+                              query_text(api().clGetProgramBuildInfo, "clGetProgramBuildInfo", program, context_.device,
+                                         CL_PROGRAM_BUILD_LOG));
+        }
+        check(status, "clBuildProgram");
+    }
+
+    [[nodiscard]] std::string compile(const KernelSource& source) const override {
+        const char* text = source.text.c_str();
+        const auto program = OPENCL_CREATE(clCreateProgramWithSource, context_.handle.get(), 1, &text, nullptr);
+        build(program.get(), source.entry);
+        size_t size = 0;
+        OPENCL_CALL(clGetProgramInfo, program.get(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
+        std::string binary(size, '\0');
+        char* destination = binary.data();
+        OPENCL_CALL(clGetProgramInfo, program.get(), CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr);
+        return binary;
+    }
+
+    [[nodiscard]] std::unique_ptr<Program> load(const KernelSource& source, const std::string& binary) const override {
+        const size_t size = binary.size();
+        const auto* bytes = reinterpret_cast<const u8*>(binary.data());
+        const auto program = OPENCL_CREATE(clCreateProgramWithBinary, context_.handle.get(), 1, &context_.device, &size,
+                                           &bytes, nullptr);
+        build(program.get(), source.entry);
+        auto loaded = std::make_unique<OpenClProgram>();
+        loaded->kernel = OPENCL_CREATE(clCreateKernel, program.get(), source.entry.c_str());
+        loaded->group_size = source.group_size;
+        return loaded;
+    }
+
+    Context& context_;
+    std::string driver_;
+};
+
+std::vector<DeviceInfo> list_devices() {
+    std::vector<DeviceInfo> devices;
+    for (const FoundDevice& device : usable_devices()) devices.push_back(device.info);
+    return devices;
+}
+
+std::shared_ptr<Backend> open_device(size_t index, const DeviceOptions& options) {
+    return std::make_shared<OpenClBackend>(usable_devices().at(index), options);
+}
+
+}  // namespace
+}  // namespace opencl
+
+const Platform opencl_platform{"opencl", opencl::list_devices, opencl::open_device};
+
+}  // namespace ringmill::runtime

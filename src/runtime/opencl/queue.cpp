@@ -1,0 +1,155 @@
+#include "runtime/opencl/queue.hpp"
+
+#include <map>
+#include <vector>
+
+#include "ringmill/error.hpp"
+#include "runtime/wait.hpp"
+
+namespace ringmill::runtime::opencl {
+namespace {
+
+cl_mem handle_of(const Bytes& bytes) {
+    return bytes.memory ? static_cast<const OpenClMemory&>(*bytes.memory).handle() : nullptr;
+}
+
+class OpenClMarker final : public Marker {
+public:
+    /// Flushes the queue, without which neither polling nor another queue need ever see the event pass.
+    explicit OpenClMarker(cl_command_queue queue) {
+        cl_event event = nullptr;
+        OPENCL_CALL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &event);
+        event_.reset(event);
+        OPENCL_CALL(clFlush, queue);
+    }
+
+    [[nodiscard]] bool done() const override {
+        cl_int status = CL_QUEUED;
+        OPENCL_CALL(clGetEventInfo, handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+        if (status < 0) check(status, "queued work");
+        return status == CL_COMPLETE;
+    }
+
+    [[nodiscard]] double seconds_since(const Marker& earlier) const override {
+        return static_cast<double>(nanoseconds() - static_cast<const OpenClMarker&>(earlier).nanoseconds()) / 1e9;
+    }
+
+    [[nodiscard]] cl_event handle() const { return event_.get(); }
+
+private:
+    [[nodiscard]] std::int64_t nanoseconds() const {
+        cl_ulong time = 0;
+        OPENCL_CALL(clGetEventProfilingInfo, handle(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr);
+        return static_cast<std::int64_t>(time);
+    }
+
+    Owned<cl_event> event_;
+};
+
+class OpenClQueue final : public Queue {
+public:
+    explicit OpenClQueue(Context& context)
+        : context_(context),
+          queue_(OPENCL_CREATE(clCreateCommandQueue, context.handle.get(), context.device, CL_QUEUE_PROFILING_ENABLE)) {
+        const std::lock_guard lock(context_.mutex);
+        context_.streams.insert(queue_.get());
+    }
+
+    OpenClQueue(const OpenClQueue&) = delete;
+    OpenClQueue& operator=(const OpenClQueue&) = delete;
+
+    ~OpenClQueue() override {
+        try {
+            await();
+        } catch (const DeviceError&) {
+            // Nobody is left to ask for the failed work's result.
+        }
+        const std::lock_guard lock(context_.mutex);
+        context_.streams.erase(queue_.get());
+    }
+
+    void upload(const Bytes& to, const void* from) override {
+        OPENCL_CALL(clEnqueueWriteBuffer, queue_.get(), handle_of(to), CL_FALSE, to.offset, to.size, from, 0, nullptr,
+                    nullptr);
+    }
+
+    void download(void* to, const Bytes& from) override {
+        OPENCL_CALL(clEnqueueReadBuffer, queue_.get(), handle_of(from), CL_FALSE, from.offset, from.size, to, 0,
+                    nullptr, nullptr);
+    }
+
+    void copy(const Bytes& to, const Bytes& from) override {
+        OPENCL_CALL(clEnqueueCopyBuffer, queue_.get(), handle_of(from), handle_of(to), from.offset, to.offset, to.size,
+                    0, nullptr, nullptr);
+    }
+
+    void clear(const Bytes& bytes) override {
+        const u8 zero = 0;
+        OPENCL_CALL(clEnqueueFillBuffer, queue_.get(), handle_of(bytes), &zero, 1, bytes.offset, bytes.size, 0, nullptr,
+                    nullptr);
+    }
+
+    void launch(const Program& program, size_t groups, std::span<const Argument> arguments) override {
+        const auto& compiled = static_cast<const OpenClProgram&>(program);
+        cl_kernel kernel = compiled.kernel.get();
+        const std::lock_guard lock(compiled.arguments_mutex);
+        cl_uint slot = 0;
+        for (const Argument& argument : arguments) {
+            if (argument.buffer == nullptr) {
+                OPENCL_CALL(clSetKernelArg, kernel, slot++, argument.value.size(), argument.value.data());
+                continue;
+            }
+            cl_mem memory = handle_of(*argument.buffer);
+            OPENCL_CALL(clSetKernelArg, kernel, slot++, sizeof(cl_mem), &memory);
+            OPENCL_CALL(clSetKernelArg, kernel, slot++, sizeof(cl_ulong), &argument.buffer->offset);
+        }
+        const size_t threads = groups * compiled.group_size;
+        OPENCL_CALL(clEnqueueNDRangeKernel, queue_.get(), kernel, 1, nullptr, &threads, &compiled.group_size, 0,
+                    nullptr, nullptr);
+    }
+
+    std::shared_ptr<Marker> record() override { return std::make_shared<OpenClMarker>(queue_.get()); }
+
+    void wait_for(const Marker& marker) override {
+        cl_event event = static_cast<const OpenClMarker&>(marker).handle();
+        OPENCL_CALL(clEnqueueBarrierWithWaitList, queue_.get(), 1, &event, nullptr);
+    }
+
+private:
+    void await() {
+        const OpenClMarker end(queue_.get());
+        wait_until([&] { return end.done(); });
+    }
+
+    Context& context_;
+    Owned<cl_command_queue> queue_;
+};
+
+}  // namespace
+
+Context& Context::of(cl_device_id device) {
+    static std::mutex mutex;
+    // Never destroyed: a caller's static objects may hold buffers until the very end.
+    static auto& contexts = *new std::map<cl_device_id, Context*>;
+    const std::lock_guard lock(mutex);
+    Context*& context = contexts[device];
+    if (context == nullptr) {
+        Owned<cl_context> handle = OPENCL_CREATE(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
+        Owned<cl_command_queue> queue = OPENCL_CREATE(clCreateCommandQueue, handle.get(), device, 0);
+        context = new Context{device, std::move(handle), std::move(queue)};
+    }
+    return *context;
+}
+
+void Context::drain() {
+    std::vector<OpenClMarker> ends;
+    {
+        const std::lock_guard lock(mutex);
+        for (cl_command_queue stream : streams) ends.emplace_back(stream);
+    }
+    for (const OpenClMarker& end : ends) wait_until([&] { return end.done(); });
+}
+
+std::unique_ptr<Queue> make_queue(Context& context) { return std::make_unique<OpenClQueue>(context); }
+
+}  // namespace ringmill::runtime::opencl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "runtime/backend.hpp"
+#include "runtime/opencl/api.hpp"
+
+namespace ringmill::runtime::opencl {
+
+/// A device's one context, shared by every handle to it. It is kept until the process ends.
+struct Context {
+    static Context& of(cl_device_id device);
+
+    /// Waits for the work queued so far on every stream.
+    void drain();
+
+    cl_device_id device;
+    Owned<cl_context> handle;
+    Owned<cl_command_queue> service_queue;  ///< Places and maps new memory, so that this waits for no stream.
+    std::mutex mutex;
+    std::set<cl_command_queue> streams;
+};
+
+class OpenClMemory final : public Memory {
+public:
+    OpenClMemory(std::string space, Owned<cl_mem> handle) : Memory(std::move(space)), handle_(std::move(handle)) {}
+    [[nodiscard]] void* address() const override { return nullptr; }
+    [[nodiscard]] cl_mem handle() const { return handle_.get(); }
+
+private:
+    Owned<cl_mem> handle_;
+};
+
+struct OpenClProgram final : Program {
+    Owned<cl_kernel> kernel;
+    size_t group_size = 0;
+    mutable std::mutex arguments_mutex;  ///< clSetKernelArg is the one call that is not safe from many threads.
+};
+
+std::unique_ptr<Queue> make_queue(Context& context);
+
+}  // namespace ringmill::runtime::opencl

@@ -1,0 +1,98 @@
+#include "ringmill/stream.hpp"
+
+#include "runtime/backend.hpp"
+#include "runtime/checks.hpp"
+#include "runtime/scratch_pool.hpp"
+#include "runtime/wait.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill {
+namespace {
+
+using detail::Bytes;
+using runtime::require_on_device;
+
+void require_same_size(std::string_view what, size_t to, size_t from) {
+    if (to != from) fail("{}: the source has {} bytes, but the destination has {}", what, from, to);
+}
+
+void require_same_device(const Device& of_event, const Device& of_work) {
+    if (of_event.backend().space() != of_work.backend().space()) {
+        fail("event: it was recorded on {}, and cannot be used on {}", of_event.info().id, of_work.info().id);
+    }
+}
+
+}  // namespace
+
+bool Event::done() const { return marker_->done(); }
+
+void Event::wait() const {
+    runtime::wait_until([this] { return done(); });
+}
+
+double Event::seconds_since(const Event& earlier) const {
+    require_same_device(earlier.device_, device_);
+    earlier.wait();
+    wait();
+    return marker_->seconds_since(*earlier.marker_);
+}
+
+struct Stream::State {
+    Device device;
+    std::shared_ptr<runtime::ScratchPool> scratch;
+    std::unique_ptr<runtime::Queue> queue;
+};
+
+Stream::Stream(const Device& device, std::unique_ptr<runtime::Queue> queue)
+    : state_(std::make_shared<State>(State{device, std::make_shared<runtime::ScratchPool>(), std::move(queue)})) {}
+
+Stream::Stream(const Device& device) : Stream(device, device.backend().make_queue()) {}
+
+Stream Stream::wrap(const Device& device, void* native_stream) {
+    return {device, device.backend().wrap_queue(native_stream)};
+}
+
+const Device& Stream::device() const { return state_->device; }
+
+runtime::Queue& Stream::queue() const { return *state_->queue; }
+
+Event Stream::record() const { return {device(), queue().record()}; }
+
+void Stream::wait_for(const Event& event) const {
+    require_same_device(event.device_, device());
+    queue().wait_for(*event.marker_);
+}
+
+void Stream::synchronize() const { record().wait(); }
+
+void Stream::upload_bytes(const Bytes& to, std::span<const std::byte> from) const {
+    require_on_device("upload", device(), to);
+    require_same_size("upload", to.size, from.size());
+    if (to.size != 0) queue().upload(to, from.data());
+}
+
+void Stream::download_bytes(std::span<std::byte> to, const Bytes& from) const {
+    require_on_device("download", device(), from);
+    require_same_size("download", to.size(), from.size);
+    if (from.size != 0) queue().download(to.data(), from);
+}
+
+void Stream::copy_bytes(const Bytes& to, const Bytes& from) const {
+    require_on_device("copy", device(), to);
+    require_on_device("copy", device(), from);
+    require_same_size("copy", to.size, from.size);
+    if (runtime::overlap(to, from)) fail("copy: the source and the destination overlap");
+    if (to.size != 0) queue().copy(to, from);
+}
+
+void Stream::clear_bytes(const Bytes& bytes) const {
+    require_on_device("clear", device(), bytes);
+    if (bytes.size != 0) queue().clear(bytes);
+}
+
+Bytes Stream::scratch_bytes(size_t count, size_t unit) const {
+    const size_t size = runtime::byte_count(count, unit);
+    return size == 0 ? Bytes{} : state_->scratch->borrow(device().backend(), size);
+}
+
+}  // namespace ringmill

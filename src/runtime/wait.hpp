@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace ringmill::runtime {
+
+/// Polls until done() holds. Drivers' own waits spin a core. This spins only while sleeping would add much to the
+/// wait, then sleeps for a sixteenth of the time waited so far, and for at most 2 ms.
+template <typename Predicate>
+void wait_until(Predicate done) {
+    using namespace std::chrono_literals;
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    while (!done()) {
+        const Clock::duration waited = Clock::now() - start;
+        if (waited < 1ms) {
+            std::this_thread::yield();
+        } else {
+            std::this_thread::sleep_for(std::min<Clock::duration>(waited / 16, 2ms));
+        }
+    }
+}
+
+}  // namespace ringmill::runtime

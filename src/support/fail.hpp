@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "ringmill/error.hpp"
+
+namespace ringmill {
+
+/// Throws an error with a formatted message, which by convention starts with the operation's name.
+template <typename Kind = InputError, typename... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+    throw Kind(fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace ringmill

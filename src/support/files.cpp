@@ -1,0 +1,91 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <random>
+
+#include "support/descriptor.hpp"
+
+namespace ringmill {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file that a write to `path` replaces. Renaming over anything but a regular file would destroy it.
+fs::path writable_target(const fs::path& path) {
+    if (!path.has_filename()) fail("cannot write '{}': it has no file name", path.native());
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        fail("cannot write {}: it is not a regular file", path.native());
+    }
+    fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
+    if (error) fail_system("write", path.native(), error.value());
+    if (::access((target.parent_path() / "").c_str(), W_OK | X_OK) != 0) fail_system("write", path.native());
+    if (fs::exists(status) && ::access(target.c_str(), W_OK) != 0) fail_system("write", path.native());
+    return target;
+}
+
+bool write_fully(const Descriptor& file, std::string_view contents) {
+    while (!contents.empty()) {
+        const ssize_t count = ::write(file.number(), contents.data(), contents.size());
+        if (count >= 0) {
+            contents.remove_prefix(count);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+size_t read_fully(const ByteSource& source, std::span<std::byte> into) {
+    size_t filled = 0;
+    while (filled < into.size()) {
+        const size_t room = into.size() - filled;
+        const size_t count = source.read(into.subspan(filled));
+        if (count > room) fail("read: the source claims {} bytes where there was room for {}", count, room);
+        if (count == 0) break;
+        filled += count;
+    }
+    return filled;
+}
+
+std::optional<std::string> read_all(const ByteSource& source, size_t max_bytes) {
+    constexpr size_t step = 64 * KiB;
+    std::string contents;
+    for (size_t count = step; count == step;) {
+        const size_t filled = contents.size();
+        contents.resize(filled + step);
+        count = read_fully(source, std::as_writable_bytes(std::span(contents)).subspan(filled));
+        contents.resize(filled + count);
+        if (contents.size() > max_bytes) return std::nullopt;
+    }
+    return contents;
+}
+
+void require_writable(const fs::path& path) { writable_target(path); }
+
+void write_atomically(const fs::path& path, std::string_view contents) {
+    const fs::path target = writable_target(path);
+    std::random_device random;
+    const fs::path temporary = target.parent_path() / fmt::format(".ringmill-{:08x}{:08x}", random(), random());
+    const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file.is_open()) fail_system("write", path.native());
+
+    // Not every file system keeps permissions or can sync a folder, and the contents are whole without either.
+    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file.number(), old.st_mode & 0777);
+    if (!write_fully(file, contents) || ::fsync(file.number()) != 0 ||
+        ::rename(temporary.c_str(), target.c_str()) != 0) {
+        const int cause = errno;
+        ::unlink(temporary.c_str());
+        fail_system("write", path.native(), cause);
+    }
+    const Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+    if (folder.is_open()) ::fsync(folder.number());
+}
+
+}  // namespace ringmill

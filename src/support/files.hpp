@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ringmill/byte_source.hpp"
+#include "support/integers.hpp"
+
+namespace ringmill {
+
+/// Reads until `into` is full or the source has ended, and returns how many bytes came.
+size_t read_fully(const ByteSource& source, std::span<std::byte> into);
+
+/// All of the source, or nothing if it has more than `max_bytes`.
+std::optional<std::string> read_all(const ByteSource& source, size_t max_bytes);
+
+/// Throws if `write_atomically` could not use the path, so that a long job can fail before it starts.
+void require_writable(const std::filesystem::path& path);
+
+/// Replaces or creates a regular file, following symbolic links. After a crash or an error it is whole: old or new.
+void write_atomically(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace ringmill

@@ -1,0 +1,54 @@
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <locale>
+
+#include "support/fail.hpp"
+
+namespace ringmill {
+
+std::string to_hex(std::span<const u8> bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
+
+void parse_hex(std::string_view what, std::string_view text, std::span<u8> bytes) {
+    if (text.size() != 2 * bytes.size()) {
+        fail("{} must be {} hexadecimal digits, but has {} characters", what, 2 * bytes.size(), text.size());
+    }
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        const char* pair = text.data() + 2 * i;
+        if (std::from_chars(pair, pair + 2, bytes[i], 16).ptr != pair + 2) {
+            fail("{} must be hexadecimal, but contains '{}'", what, text.substr(2 * i, 2));
+        }
+    }
+}
+
+u64 parse_number(std::string_view what, std::string_view text, u64 max) {
+    const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+    const char* last = text.data() + text.size();
+    u64 value = 0;
+    const auto [end, error] = std::from_chars(text.data() + (hexadecimal ? 2 : 0), last, value, hexadecimal ? 16 : 10);
+    if (error == std::errc::invalid_argument || end != last) {
+        fail("{} must be a whole number with no sign, not '{}'", what, text);
+    }
+    if (error == std::errc::result_out_of_range || value > max) {
+        fail("{} {} is too large: the limit is {}", what, text, max);
+    }
+    return value;
+}
+
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = std::tolower(c, std::locale::classic());
+    return lower;
+}
+
+std::string format_bytes(u64 bytes) {
+    if (bytes < KiB) return fmt::format("{} B", bytes);
+    constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    const unsigned step = floor_log2(bytes) / 10;
+    return fmt::format("{:.1f} {}", static_cast<double>(bytes) / static_cast<double>(pow2(10 * step)), units[step - 1]);
+}
+
+}  // namespace ringmill

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "support/integers.hpp"
+
+namespace ringmill {
+
+/// Lower-case hexadecimal, two digits a byte.
+std::string to_hex(std::span<const u8> bytes);
+
+/// Fills `bytes` from exactly two digits each, of either case. An error's message starts with `what`.
+void parse_hex(std::string_view what, std::string_view text, std::span<u8> bytes);
+
+/// A whole number in decimal, or in hexadecimal after "0x". An error's message starts with `what`.
+u64 parse_number(std::string_view what, std::string_view text, u64 max);
+
+/// Of ASCII letters, whatever the locale.
+std::string to_lower(std::string_view text);
+
+/// "512 B", "1.5 GiB".
+std::string format_bytes(u64 bytes);
+
+}  // namespace ringmill
