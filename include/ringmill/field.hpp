@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace ringmill {
+
+class Modulus;
+
+/// An unsigned integer as fields take and give it. It has room for the elements of a 256-bit field.
+class Scalar {
+public:
+    using Limbs = std::array<std::uint64_t, 4>;  ///< Least significant first.
+
+    constexpr Scalar(std::uint64_t value = 0) : limbs_{value} {}
+    constexpr explicit Scalar(const Limbs& limbs) : limbs_(limbs) {}
+
+    [[nodiscard]] constexpr const Limbs& limbs() const { return limbs_; }
+
+    /// Throws if the value needs more than 64 bits.
+    [[nodiscard]] std::uint64_t to_u64() const;
+
+    friend constexpr bool operator==(const Scalar&, const Scalar&) = default;
+
+private:
+    Limbs limbs_;
+};
+
+/// The integers modulo an odd prime p below 2^64. Any Scalar stands for its residue, and results are below p.
+class Field {
+public:
+    /// Throws unless `modulus` is such a prime.
+    explicit Field(Scalar modulus);
+
+    static Field goldilocks();  ///< 2^64 - 2^32 + 1
+    static Field babybear();    ///< 2^31 - 2^27 + 1
+    static Field koalabear();   ///< 2^31 - 2^24 + 1
+
+    /// One of the three names, in any case, or a prime in decimal or after "0x".
+    static Field parse(std::string_view text);
+
+    /// The field's name if it has one, else its prime in decimal.
+    [[nodiscard]] const std::string& name() const;
+    [[nodiscard]] Scalar modulus() const;
+
+    /// The size of an element in a buffer: 4 if p < 2^32, else 8.
+    [[nodiscard]] std::size_t element_bytes() const;
+
+    /// The least primitive root g.
+    [[nodiscard]] Scalar generator() const;
+
+    /// The largest s for which 2^s divides p - 1.
+    [[nodiscard]] unsigned two_adicity() const;
+
+    /// g^((p - 1) / 2^log_order), the default root of that order. Throws if log_order exceeds the two-adicity.
+    [[nodiscard]] Scalar root_of_unity(unsigned log_order) const;
+
+    [[nodiscard]] Scalar reduce(Scalar x) const;
+    [[nodiscard]] Scalar add(Scalar a, Scalar b) const;
+    [[nodiscard]] Scalar subtract(Scalar a, Scalar b) const;
+    [[nodiscard]] Scalar multiply(Scalar a, Scalar b) const;
+    [[nodiscard]] Scalar power(Scalar base, Scalar exponent) const;
+
+    /// Throws for zero.
+    [[nodiscard]] Scalar inverse(Scalar x) const;
+
+    friend bool operator==(const Field& a, const Field& b) { return a.modulus() == b.modulus(); }
+
+    /// For the library's own use.
+    [[nodiscard]] const Modulus& arithmetic() const;
+
+private:
+    struct State;
+    std::shared_ptr<const State> state_;
+};
+
+}  // namespace ringmill

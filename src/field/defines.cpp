@@ -1,0 +1,29 @@
+#include "field/defines.hpp"
+
+#include <fmt/core.h>
+
+namespace ringmill {
+namespace {
+
+std::string word_literal(const Modulus& modulus, u64 x) {
+    return fmt::format("{:#x}{}", x, modulus.word_bits() == 32 ? "u" : "ul");
+}
+
+}  // namespace
+
+runtime::Defines field_defines(const Modulus& modulus) {
+    runtime::Defines defines;
+    defines.set("WORD_BITS", modulus.word_bits())
+        .set("MODULUS", word_literal(modulus, modulus.value()))
+        .set("MODULUS_INVERSE", word_literal(modulus, modulus.word_inverse()))
+        .set("MONTGOMERY_ONE", word_literal(modulus, modulus.to_montgomery(1)))
+        .set("MONTGOMERY_R", word_literal(modulus, modulus.to_montgomery(modulus.to_montgomery(1))));
+    return defines;
+}
+
+std::string factor_literal(const Modulus& modulus, u64 w) {
+    const Factor<u64> factor = modulus.factor(w);
+    return fmt::format("{{{}, {}}}", word_literal(modulus, factor.value), word_literal(modulus, factor.quotient));
+}
+
+}  // namespace ringmill

@@ -1,0 +1,113 @@
+#include "ringmill/field.hpp"
+
+#include <cctype>
+#include <limits>
+
+#include "field/modulus.hpp"
+#include "field/primes.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace ringmill {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, u64>, 3> named_primes{
+    {{"goldilocks", goldilocks_prime}, {"babybear", babybear_prime}, {"koalabear", koalabear_prime}}};
+
+bool fits_u64(const Scalar& x) { return x == Scalar(x.limbs()[0]); }
+
+u64 checked_prime(const Scalar& modulus) {
+    if (!fits_u64(modulus)) fail("field: the modulus is too large: it must be below 2^64");
+    const u64 p = modulus.to_u64();
+    if (p <= 2) fail("field: modulus {} is not an odd prime", p);
+    if (!is_prime(p)) fail("field: modulus {} is not prime: it is divisible by {}", p, prime_factors(p).front());
+    return p;
+}
+
+std::string name_of(u64 p) {
+    for (const auto& [name, prime] : named_primes) {
+        if (prime == p) return std::string(name);
+    }
+    return std::to_string(p);
+}
+
+u64 remainder(const Scalar& x, u64 divisor) {
+    if (fits_u64(x)) return x.limbs()[0] % divisor;
+    u128 rest = 0;
+    for (auto limb = x.limbs().rbegin(); limb != x.limbs().rend(); ++limb) rest = (rest << 64 | *limb) % divisor;
+    return static_cast<u64>(rest);
+}
+
+}  // namespace
+
+u64 Scalar::to_u64() const {
+    if (!fits_u64(*this)) fail("scalar: the value does not fit 64 bits");
+    return limbs_[0];
+}
+
+struct Field::State {
+    explicit State(u64 p) : modulus(p), generator(least_primitive_root(p)), name(name_of(p)) {}
+
+    [[nodiscard]] u64 residue(const Scalar& x) const { return remainder(x, modulus.value()); }
+
+    Modulus modulus;
+    u64 generator;
+    std::string name;
+};
+
+Field::Field(Scalar modulus) : state_(std::make_shared<State>(checked_prime(modulus))) {}
+
+Field Field::goldilocks() { return Field(goldilocks_prime); }
+Field Field::babybear() { return Field(babybear_prime); }
+Field Field::koalabear() { return Field(koalabear_prime); }
+
+Field Field::parse(std::string_view text) {
+    const std::string lower = to_lower(text);
+    for (const auto& [name, prime] : named_primes) {
+        if (name == lower) return Field(prime);
+    }
+    if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) == 0) {
+        fail("field: '{}' is not goldilocks, babybear, koalabear or a prime", text);
+    }
+    return Field(parse_number("field: modulus", text, std::numeric_limits<u64>::max()));
+}
+
+const Modulus& Field::arithmetic() const { return state_->modulus; }
+const std::string& Field::name() const { return state_->name; }
+Scalar Field::modulus() const { return arithmetic().value(); }
+size_t Field::element_bytes() const { return arithmetic().word_bytes(); }
+Scalar Field::generator() const { return state_->generator; }
+unsigned Field::two_adicity() const { return std::countr_zero(arithmetic().value() - 1); }
+
+Scalar Field::root_of_unity(unsigned log_order) const {
+    if (log_order > two_adicity()) {
+        fail("field: {} has no root of order 2^{}: its largest power-of-two subgroup has 2^{} elements", name(),
+             log_order, two_adicity());
+    }
+    return arithmetic().power(state_->generator, (arithmetic().value() - 1) >> log_order);
+}
+
+Scalar Field::reduce(Scalar x) const { return state_->residue(x); }
+Scalar Field::add(Scalar a, Scalar b) const { return arithmetic().add(state_->residue(a), state_->residue(b)); }
+
+Scalar Field::subtract(Scalar a, Scalar b) const {
+    return arithmetic().subtract(state_->residue(a), state_->residue(b));
+}
+
+Scalar Field::multiply(Scalar a, Scalar b) const {
+    return arithmetic().multiply(state_->residue(a), state_->residue(b));
+}
+
+Scalar Field::power(Scalar base, Scalar exponent) const {
+    const u64 residue = state_->residue(base);
+    if (residue == 0) return exponent == 0 ? 1 : 0;
+    return arithmetic().power(residue, remainder(exponent, arithmetic().value() - 1));
+}
+
+Scalar Field::inverse(Scalar x) const {
+    const u64 residue = state_->residue(x);
+    if (residue == 0) fail("field: zero has no inverse");
+    return arithmetic().inverse(residue);
+}
+
+}  // namespace ringmill

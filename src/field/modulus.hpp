@@ -1,0 +1,72 @@
+#pragma once
+
+#include "support/integers.hpp"
+
+namespace ringmill {
+
+constexpr u64 goldilocks_prime = 0xffffffff00000001;
+constexpr u64 babybear_prime = 0x78000001;
+constexpr u64 koalabear_prime = 0x7f000001;
+
+/// A constant with a second word that makes products by it cheaper. See Modulus::factor.
+template <typename Word>
+struct Factor {
+    Word value;
+    Word quotient;
+};
+
+/// Host arithmetic modulo an odd p > 1, on residues below p, and the constants that SIMD and device code need.
+/// Those hold residues in words of 32 bits if p fits, else 64, and R is 2^32 or 2^64 to match.
+class Modulus {
+public:
+    constexpr explicit Modulus(u64 p) : p_(p), p_inverse_(p) {
+        // p is its own inverse modulo 8, and each step of Newton's doubles the bits that are right.
+        for (int step = 0; step < 5; ++step) p_inverse_ *= 2 - p * p_inverse_;
+    }
+
+    [[nodiscard]] constexpr u64 value() const { return p_; }
+    [[nodiscard]] constexpr unsigned word_bits() const { return p_ < pow2(32) ? 32 : 64; }
+    [[nodiscard]] constexpr size_t word_bytes() const { return word_bits() / 8; }
+
+    /// Whether 2p fits a word, so that reductions can be put off.
+    [[nodiscard]] constexpr bool has_spare_bit() const { return p_ < pow2(word_bits() - 1); }
+
+    [[nodiscard]] constexpr u64 add(u64 a, u64 b) const { return a >= p_ - b ? a - (p_ - b) : a + b; }
+    [[nodiscard]] constexpr u64 subtract(u64 a, u64 b) const { return a >= b ? a - b : a + (p_ - b); }
+    [[nodiscard]] constexpr u64 multiply(u64 a, u64 b) const { return static_cast<u64>(u128{a} * b % p_); }
+
+    [[nodiscard]] constexpr u64 power(u64 base, u64 exponent) const {
+        u64 result = 1;
+        for (; exponent != 0; exponent >>= 1, base = multiply(base, base)) {
+            if ((exponent & 1) != 0) result = multiply(result, base);
+        }
+        return result;
+    }
+
+    /// For a prime p.
+    [[nodiscard]] constexpr u64 inverse(u64 x) const { return power(x, p_ - 2); }
+
+    /// 1/p modulo R.
+    [[nodiscard]] constexpr u64 word_inverse() const { return low_word(p_inverse_); }
+
+    /// x R mod p.
+    [[nodiscard]] constexpr u64 to_montgomery(u64 x) const { return static_cast<u64>((u128{x} << word_bits()) % p_); }
+
+    /// With a spare bit this is Shoup's pair, w and floor(w R / p). His product lies in [0, 2p), so without one it is
+    /// w R mod p and that over p modulo R, which saves Montgomery's product one multiplication.
+    template <typename Word = u64>
+    [[nodiscard]] constexpr Factor<Word> factor(u64 w) const {
+        const u64 scaled = to_montgomery(w);
+        // w R - scaled is an exact multiple of p, and its low word is -scaled.
+        if (has_spare_bit()) return {static_cast<Word>(w), static_cast<Word>(low_word(-scaled * p_inverse_))};
+        return {static_cast<Word>(scaled), static_cast<Word>(low_word(scaled * p_inverse_))};
+    }
+
+private:
+    [[nodiscard]] constexpr u64 low_word(u64 x) const { return word_bits() == 32 ? static_cast<u32>(x) : x; }
+
+    u64 p_;
+    u64 p_inverse_;  // Modulo 2^64.
+};
+
+}  // namespace ringmill

@@ -1,0 +1,118 @@
+// Prime-field arithmetic on SIMD lanes, with the names and ranges of kernels/field.cl.
+// Highway includes this once for each instruction set.
+#if defined(RINGMILL_FIELD_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RINGMILL_FIELD_SIMD_INL
+#undef RINGMILL_FIELD_SIMD_INL
+#else
+#define RINGMILL_FIELD_SIMD_INL
+#endif
+
+#include "field/lanes-inl.hpp"
+#include "field/modulus.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ringmill::HWY_NAMESPACE {
+
+template <typename WordType, bool spare_bit>
+class SimdField {
+public:
+    using Word = WordType;
+    using V = Vector<Word>;
+    static constexpr size_t lanes = lane_count<Word>;
+
+    /// One Factor in every lane.
+    struct Constant {
+        V value, quotient;
+    };
+
+    explicit SimdField(const Modulus& modulus)
+        : p_(splat<Word>(modulus.value())),
+          p_inverse_(splat<Word>(modulus.word_inverse())),
+          one_(constant(modulus.factor<Word>(1))) {}
+
+    static HWY_INLINE Constant constant(const Factor<Word>& w) {
+        return {splat<Word>(w.value), splat<Word>(w.quotient)};
+    }
+
+    [[nodiscard]] HWY_INLINE V reduce_once(V x) const { return hn::Min(x, hn::Sub(x, p_)); }
+    [[nodiscard]] HWY_INLINE V tighten(V loose) const { return spare_bit ? reduce_once(loose) : loose; }
+
+    /// The residue of any word.
+    [[nodiscard]] HWY_INLINE V reduce(V x) const { return spare_bit ? mul_factor(x, one_) : reduce_once(x); }
+
+    [[nodiscard]] HWY_INLINE V sub(V a, V b) const {
+        const V difference = hn::Sub(a, b);
+        const V wrapped = hn::Add(difference, p_);
+        return spare_bit ? hn::Min(difference, wrapped) : hn::IfThenElse(hn::Lt(a, b), wrapped, difference);
+    }
+
+    [[nodiscard]] HWY_INLINE V add(V a, V b) const {
+        return spare_bit ? reduce_once(hn::Add(a, b)) : sub(a, hn::Sub(p_, b));
+    }
+
+    [[nodiscard]] HWY_INLINE V add_loose(V a, V b) const { return spare_bit ? hn::Add(a, b) : add(a, b); }
+    [[nodiscard]] HWY_INLINE V sub_loose(V a, V b) const { return spare_bit ? hn::Add(hn::Sub(a, b), p_) : sub(a, b); }
+
+    /// (high R + low) / R, for high < p.
+    [[nodiscard]] HWY_INLINE V reduce_montgomery(V high, V low) const {
+        return sub(high, mul_high_uniform(mul_low(low, p_inverse_), p_));
+    }
+
+    /// a b / R, for any word a.
+    [[nodiscard]] HWY_INLINE V mul_montgomery(V a, V b) const {
+        return reduce_montgomery(mul_high(a, b), mul_low(a, b));
+    }
+
+    /// x w as a loose value, for any word x.
+    [[nodiscard]] HWY_INLINE V mul_factor_loose(V x, const Constant& w) const {
+        if constexpr (spare_bit) return hn::Sub(mul_low(x, w.value), mul_low(mul_high_uniform(x, w.quotient), p_));
+        return sub(mul_high_uniform(x, w.value), mul_high_uniform(mul_low(x, w.quotient), p_));
+    }
+
+    [[nodiscard]] HWY_INLINE V mul_factor(V x, const Constant& w) const { return tighten(mul_factor_loose(x, w)); }
+
+    /// The sum of a[i] b[i] / R over i below `count`, for any words a[i]. It is reduced once, where that is cheaper.
+    template <typename GetA, typename GetB>
+    [[nodiscard]] HWY_INLINE V dot_montgomery(size_t count, GetA a, GetB b) const {
+#if HWY_TARGET != HWY_SCALAR
+        if constexpr (sizeof(Word) == 4 && spare_bit) {
+            // Even and odd lanes are summed apart, in 64 bits. Taking p from a high half keeps its sum below p R.
+            const V high_p = hn::OddEven(p_, splat<Word>(0));
+            V even = splat<Word>(0);
+            V odd = even;
+            for (size_t i = 0; i < count; ++i) {
+                const V x = a(i);
+                const V y = b(i);
+                even = add_even_products(even, x, y);
+                odd = add_even_products(odd, hn::DupOdd(x), hn::DupOdd(y));
+                even = hn::Min(even, hn::Sub(even, high_p));
+                odd = hn::Min(odd, hn::Sub(odd, high_p));
+            }
+            return reduce_montgomery(hn::OddEven(odd, hn::DupOdd(even)), hn::OddEven(hn::DupEven(odd), even));
+        }
+#endif
+        V sum = splat<Word>(0);
+        for (size_t i = 0; i < count; ++i) sum = add(sum, mul_montgomery(a(i), b(i)));
+        return sum;
+    }
+
+private:
+    V p_;
+    V p_inverse_;
+    Constant one_;
+};
+
+/// Calls body(field) with the SimdField that suits a modulus of this word size.
+template <typename Word, typename Body>
+HWY_INLINE void with_simd_field(const Modulus& modulus, Body body) {
+    if (modulus.has_spare_bit()) {
+        body(SimdField<Word, true>(modulus));
+    } else {
+        body(SimdField<Word, false>(modulus));
+    }
+}
+
+}  // namespace ringmill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,28 @@
+#include "ntt/group.hpp"
+
+#include <algorithm>
+
+#include "field/defines.hpp"
+
+namespace ringmill::ntt {
+
+runtime::KernelSpec group_kernel(std::string file, const Domain& domain, const GroupShape& shape) {
+    // The roots that a round needs as constants. A negacyclic first round needs twice the order.
+    const Modulus& modulus = domain.modulus;
+    const unsigned log_roots = std::min(domain.log_root_order(), shape.log_points + (domain.negacyclic ? 1 : 0));
+    const u64 root = modulus.power(domain.root, pow2(domain.log_root_order() - log_roots));
+    std::string roots;
+    for (u64 i = 0; i < pow2(log_roots); ++i) roots += factor_literal(modulus, modulus.power(root, i)) + ",";
+
+    runtime::Defines defines = field_defines(modulus);
+    defines.set("LOG_LENGTH", domain.log_size)
+        .set("NEGACYCLIC", domain.negacyclic ? 1 : 0)
+        .set("LOG_TILE", shape.log_tile)
+        .set("LOG_POINTS", shape.log_points)
+        .set("LOG_COLUMNS", shape.log_columns)
+        .set("LOG_ROOTS", log_roots)
+        .set("ROOTS", roots);
+    return {std::move(file), defines, shape.group_size(), shape.local_bytes(domain)};
+}
+
+}  // namespace ringmill::ntt

@@ -1,0 +1,33 @@
+// The host's side of kernels/group.cl.
+#pragma once
+
+#include <string>
+
+#include "ntt/domain.hpp"
+#include "runtime/kernel.hpp"
+
+namespace ringmill::ntt {
+
+/// How a group of threads holds a tile of 2^log_tile elements. From the top, the bits of an element's index choose a
+/// transform, a position in it, and one of 2^log_columns transforms that are interleaved.
+struct GroupShape {
+    unsigned log_tile;
+    unsigned log_points;  ///< A thread holds 2^log_points elements, and a round does as many stages. At most 6.
+    unsigned log_columns = 0;
+
+    [[nodiscard]] size_t group_size() const { return pow2(log_tile - log_points); }
+
+    /// For the exchanges between rounds: the tile, and a word of padding for each thread.
+    [[nodiscard]] size_t local_bytes(const Domain& domain) const {
+        return domain.log_size <= log_points ? 0 : (pow2(log_tile) + group_size()) * domain.modulus.word_bytes();
+    }
+
+    [[nodiscard]] bool fits(const Domain& domain, const DeviceInfo& device) const {
+        return group_size() <= device.max_group_size && local_bytes(domain) <= device.local_memory_bytes;
+    }
+};
+
+/// A kernel that includes group.cl, with the field's and the transform's constants.
+runtime::KernelSpec group_kernel(std::string file, const Domain& domain, const GroupShape& shape);
+
+}  // namespace ringmill::ntt

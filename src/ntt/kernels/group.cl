@@ -1,0 +1,86 @@
+// The transform of a tile by one group of threads: rounds in registers, with exchanges through local memory between.
+//
+// Bits [LOG_COLUMNS, LOG_COLUMNS + LOG_LENGTH) of an element's index in the tile are its position in a transform.
+// A thread holds the POINTS elements whose indices differ only in LOG_POINTS adjacent bits, its *window*.
+// Coefficients are held in COEFFICIENT_WINDOW, and values, in bit-reversed order, in VALUE_WINDOW.
+//
+// A round takes a node modulo Y^m - c^m, multiplies coefficient j by c^j, and is left with a cyclic transform whose
+// roots are constants. So an element meets one tabulated root a round.
+//
+// From the host: see group_kernel in ../group.hpp, and round_twiddles in ../twiddles.hpp.
+#include "ntt/kernels/round.cl"
+
+#define ROUNDS ((LOG_LENGTH + LOG_POINTS - 1) / LOG_POINTS)
+
+// The threads that exchange with each other.
+#define TEAM_SIZE (1 << (LOG_COLUMNS + LOG_LENGTH > LOG_POINTS ? LOG_COLUMNS + LOG_LENGTH - LOG_POINTS : 0))
+
+INLINE int round_stages(int round) { return min(LOG_POINTS, LOG_LENGTH - round * LOG_POINTS); }
+
+// The lowest bit of the tile index that a round transforms.
+INLINE int round_low_bit(int round) { return LOG_COLUMNS + max(0, LOG_LENGTH - (round + 1) * LOG_POINTS); }
+
+INLINE int round_window(int round) { return min(round_low_bit(round), LOG_TILE - LOG_POINTS); }
+
+#define COEFFICIENT_WINDOW round_window(0)
+#define VALUE_WINDOW round_window(max(ROUNDS - 1, 0))
+
+// The index of a thread's element i. It is the sum of a part from the thread and a constant part from i.
+INLINE u32 tile_index(int window, u32 thread, u32 i) {
+    return (thread >> window << (window + LOG_POINTS)) + bit_field(thread, 0, window) + (i << window);
+}
+
+// Padding that spreads the lower of two windows over all banks, and leaves the higher one so.
+INLINE u32 padded(u32 index, int lower_window) {
+    return index + (index >> (lower_window + LOG_POINTS) << lower_window);
+}
+
+INLINE void exchange(word* v, LOCAL word* tile, u32 thread, int from, int to) {
+    const int lower = min(from, to);
+    LOCAL word* out = tile + padded(tile_index(from, thread, 0), lower);
+    LOCAL const word* in = tile + padded(tile_index(to, thread, 0), lower);
+    BARRIER(TEAM_SIZE);
+    FOR_POINTS(i) out[padded(i << from, lower)] = v[i];
+    BARRIER(TEAM_SIZE);
+    FOR_POINTS(i) v[i] = in[padded(i << to, lower)];
+}
+
+// Multiplies by the powers of c, or of 1/c. Takes loose values and gives canonical ones.
+INLINE void twist(word* v, GLOBAL const Factor* twiddles, u32 thread, int round, bool merging) {
+    const int window = round_window(round);
+    const int low = round_low_bit(round);
+    const int stages = round_stages(round);
+    const int depth = round * LOG_POINTS;
+    GLOBAL const Factor* table = twiddles + bit_field(tile_index(window, thread, 0), low + stages, depth);
+    FOR_POINTS(i) {
+        const int j = bit_field(i << window, low, stages);
+        if (round == 0 && NEGACYCLIC) {
+            v[i] = mul_root(v[i], stages + 1, merging ? -j : j);
+        } else if (round == 0 || j == 0) {
+            v[i] = tighten(v[i]);
+        } else {
+            const int node = bit_field(i << window, low + stages, depth);
+            v[i] = mul_factor(v[i], table[(1 << (depth + stages)) + (j << depth) + node]);
+        }
+    }
+}
+
+// Canonical coefficients to loose values. The whole group must call it.
+INLINE void group_split(word* v, LOCAL word* tile, GLOBAL const Factor* twiddles, u32 thread) {
+    UNROLL
+    for (int round = 0; round < ROUNDS; ++round) {
+        if (round > 0) exchange(v, tile, thread, round_window(round - 1), round_window(round));
+        if (round > 0 || NEGACYCLIC) twist(v, twiddles, thread, round, false);
+        transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), false);
+    }
+}
+
+// Canonical values to canonical coefficients, times the length. The whole group must call it.
+INLINE void group_merge(word* v, LOCAL word* tile, GLOBAL const Factor* twiddles, u32 thread) {
+    UNROLL
+    for (int round = ROUNDS - 1; round >= 0; --round) {
+        transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), true);
+        twist(v, twiddles, thread, round, true);
+        if (round > 0) exchange(v, tile, thread, round_window(round), round_window(round - 1));
+    }
+}
