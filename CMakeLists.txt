@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(ringmill VERSION 0.1.0 DESCRIPTION "Exact finite-field arithmetic on GPUs and CPUs" LANGUAGES CXX)
+
+option(RINGMILL_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(RINGMILL_CUDA "Build the CUDA back end, if the toolkit's headers are found" ON)
+option(RINGMILL_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${RINGMILL_WERROR}>:-Werror>)
+
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+find_path(RINGMILL_OPENCL_INCLUDE CL/cl.h REQUIRED)
+include(cmake/find_cuda.cmake)
+
+add_subdirectory(src)
+add_subdirectory(bench)
+add_subdirectory(cli)
+
+if(RINGMILL_TESTS)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+#include "bench/bench.hpp"
+
+#include <algorithm>
+
+namespace ringmill::bench {
+
+std::vector<Case> all_cases() { return commit_cases(); }
+
+Timing measure(const Stream& stream, const std::function<void()>& work) {
+    const auto sample = [&](size_t runs) {
+        const Event start = stream.record();
+        for (size_t run = 0; run < runs; ++run) work();
+        return stream.record().seconds_since(start) / static_cast<double>(runs);
+    };
+
+    // The first run compiles, and the rest raise the clocks.
+    double estimate = sample(1);
+    for (const Stopwatch warming; warming.seconds() < 0.1 && estimate < 2;) estimate = sample(1);
+
+    const size_t runs = estimate < 100e-6 ? 100 : 1;
+    std::vector<double> samples;
+    for (const Stopwatch clock; samples.size() < 5 || (samples.size() < 101 && clock.seconds() < 1);) {
+        samples.push_back(sample(runs));
+    }
+    std::sort(samples.begin(), samples.end());
+    return {samples[samples.size() / 2], samples.front(), samples.back(), samples.size()};
+}
+
+}  // namespace ringmill::bench

@@ -1,0 +1,52 @@
+// The benchmark's cases. docs/performance.md gives the method.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ringmill/stream.hpp"
+#include "support/integers.hpp"
+
+namespace ringmill::bench {
+
+/// Seconds for one run.
+struct Timing {
+    double median = 0;
+    double fastest = 0;
+    double slowest = 0;
+    size_t samples = 0;
+};
+
+struct Result {
+    Timing timing;
+    bool checked = false;      ///< The timed code's result was compared with an independent one, and agreed.
+    double setup_seconds = 0;  ///< For plans, tables and keys, which are made beforehand.
+    size_t setup_bytes = 0;
+};
+
+struct Case {
+    std::string name;
+    std::function<Result(const Stream&)> run;
+    std::string device;  ///< Empty for the user's choice. A case that compares devices names its own, and its options.
+    DeviceOptions options;
+};
+
+std::vector<Case> all_cases();
+std::vector<Case> commit_cases();
+
+/// Times `work` with the stream's events, after a warm-up. Short work is timed many runs at a time.
+Timing measure(const Stream& stream, const std::function<void()>& work);
+
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace ringmill::bench

@@ -1,0 +1,61 @@
+// Messages are the start of SHAKE128("a"), so that digests from independent models can check them.
+#include "ringmill/commit.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/bench.hpp"
+#include "support/shake.hpp"
+
+namespace ringmill::bench {
+namespace {
+
+struct Message {
+    unsigned log_length;
+    std::string_view digest;
+};
+
+constexpr Message large{29, "572fe6b6d06bf7abf442910f79ec65baf4e656fcb018a3a2dc5092506ef779c3"};
+constexpr Message small{26, "1715aac3327c101b66aec22dcb47c377d742f952e7c5ba8b264fad7a401c692b"};
+
+enum class Start { on_device, on_host };
+
+auto commit_to(Message message, Start start) {
+    return [=](const Stream& stream) {
+        const size_t length = pow2(message.log_length);
+        const PinnedBuffer<std::byte> host(stream.device(), length);
+        Shake(Shake::Strength::bits128).absorb("a").squeeze(host.span());
+        const Buffer<std::byte> resident(stream.device(), start == Start::on_device ? length : 0);
+        stream.upload(resident, host.span().first(resident.size()));
+
+        const Stopwatch setup;
+        const CommitKey key(stream.device());
+        key.prepare(length);
+        Result result{.setup_seconds = setup.seconds(), .setup_bytes = key.size_bytes()};
+
+        Commitment commitment;
+        result.timing = measure(stream, [&] {
+            commitment = start == Start::on_device ? key.commit(stream, resident) : key.commit(stream, host.span());
+        });
+        result.checked = commitment.digest() == message.digest;
+        return result;
+    };
+}
+
+}  // namespace
+
+std::vector<Case> commit_cases() {
+    std::vector<Case> cases{{"commit/default/2^29", commit_to(large, Start::on_device)},
+                            {"commit/default/2^29/from-host", commit_to(large, Start::on_host)}};
+    const std::vector<BackendReport> reports = survey_devices();
+    for (const DeviceInfo& cpu : reports.back().devices) {
+        for (const unsigned threads : {1U, 2U}) {
+            cases.push_back({fmt::format("cpu/commit/2^26/{}/{}-thread", cpu.id.substr(cpu.id.find(':') + 1), threads),
+                             commit_to(small, Start::on_device),
+                             cpu.id,
+                             {.threads = threads}});
+        }
+    }
+    return cases;
+}
+
+}  // namespace ringmill::bench

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(ringmill_program ${sources})
+set_target_properties(ringmill_program PROPERTIES OUTPUT_NAME ringmill)
+target_include_directories(ringmill_program PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(ringmill_program PRIVATE ringmill ringmill_bench ringmill_internals CLI11::CLI11)

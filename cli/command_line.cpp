@@ -1,0 +1,82 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include "cli/output.hpp"
+#include "ringmill/version.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::cli {
+
+void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
+    parser_.add_flag(names, target, help);
+}
+
+void Arguments::option(const std::string& names, const std::string& placeholder, const std::string& help,
+                       const std::function<void(const std::string&)>& take) {
+    parser_.add_option_function<std::string>(names, take, help)->type_name(placeholder);
+}
+
+void Arguments::positional(const std::string& name, std::string& target, const std::string& help) {
+    parser_.add_option(name, target, help)->type_name("")->required();
+}
+
+// CLI11 would read an argument in brackets, such as a file named "[a,b]", as a list. So these are taken as the
+// arguments that it has left over, and the positional is there only for the help.
+void Arguments::positionals(const std::string& name, std::vector<std::string>& target, const std::string& help,
+                            bool required) {
+    parser_.allow_extras()->footer(fmt::format("Arguments:\n  {:28}{}", name + "...", help));
+    parser_.final_callback([&parser = parser_, &target, name, required] {
+        bool options_ended = false;
+        for (const std::string& word : parser.remaining()) {
+            if (options_ended || word == "-" || !word.starts_with('-')) {
+                target.push_back(word);
+            } else if (word == "--") {
+                options_ended = true;
+            } else {
+                throw CLI::ExtrasError({word});
+            }
+        }
+        if (required && target.empty()) throw CLI::RequiredError(name);
+    });
+}
+
+void DeviceChoice::declare(Arguments& arguments) {
+    arguments.option("--device", "NAME", "auto, cpu, cuda, opencl or an id from 'ringmill devices' ($RINGMILL_DEVICE)",
+                     [this](const std::string& text) { name = text; });
+    arguments.number("--threads", options.threads, "Host threads (default: one for each core)");
+}
+
+Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) {
+    CLI::App program("Exact finite-field arithmetic on GPUs and CPUs.", "ringmill");
+    program.set_version_flag("--version", fmt::format("ringmill {}", version()));
+
+    // Each command has a parser of its own, so that no file is ever mistaken for the name of another command.
+    const NamedCommand* chosen = nullptr;
+    for (const NamedCommand& each : commands) {
+        program.add_subcommand(each.name, each.summary);
+        if (argc > 1 && each.name == argv[1]) chosen = &each;
+    }
+    CLI::App own(chosen != nullptr ? chosen->summary : "", chosen != nullptr ? "ringmill " + chosen->name : "");
+    CLI::App& parser = chosen != nullptr ? own : program;
+    try {
+        if (chosen == nullptr) {
+            program.parse(std::min(argc, 2), argv);
+            throw CLI::RequiredError("A command");
+        }
+        Arguments arguments(own);
+        chosen->command->declare(arguments);
+        own.parse(argc - 1, argv + 1);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        parser.exit(request, text, text);
+        print(text.str());
+        return Exit::done;
+    } catch (const CLI::ParseError& error) {
+        fail("{}. See '{} --help'", error.what(), parser.get_name());
+    }
+    return chosen->command->run();
+}
+
+}  // namespace ringmill::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ringmill/stream.hpp"
+
+namespace ringmill::cli {
+
+/// A computation, and what an independent program gave for it.
+struct KnownAnswer {
+    std::string name;
+    std::string expected;
+    std::function<std::string(const Stream&)> compute;
+};
+
+std::vector<KnownAnswer> known_answers();
+
+}  // namespace ringmill::cli

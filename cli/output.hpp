@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace ringmill::cli {
+
+/// Writes to standard output at once. Throws if it could not, so that a lost result never looks like success.
+void print(std::string_view text);
+
+/// One line. Bytes that are not UTF-8, as a file's name may hold, become U+FFFD.
+void print_json(const nlohmann::ordered_json& object);
+
+/// A line on standard error.
+void complain(std::string_view message);
+
+/// `before`, the name, `after` and a line's end. As in sha256sum, a name with a backslash or a line break is escaped,
+/// and the line then starts with a backslash.
+std::string line_with_name(std::string_view before, std::string_view name, std::string_view after);
+
+}  // namespace ringmill::cli

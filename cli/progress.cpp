@@ -1,0 +1,71 @@
+#include "cli/progress.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <memory>
+
+#include "support/text.hpp"
+
+namespace ringmill::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The bar is drawn with wrapping off, so that one that is too long for the terminal can still be erased.
+constexpr std::string_view erase_line = "\r\x1b[K";
+constexpr std::string_view wrap_off = "\x1b[?7l";
+constexpr std::string_view wrap_on = "\x1b[?7h";
+
+}  // namespace
+
+Progress::Progress(std::string label, std::optional<u64> total_bytes)
+    : label_(std::move(label)),
+      total_(total_bytes),
+      on_terminal_(::isatty(STDERR_FILENO) != 0),
+      next_report_(start_ + (on_terminal_ ? 1s : 2s)) {
+    std::replace_if(
+        label_.begin(), label_.end(), [](unsigned char c) { return c < ' '; }, '?');
+}
+
+Progress::~Progress() {
+    if (bar_shown_) std::cerr << erase_line;
+}
+
+void Progress::advance(u64 bytes) {
+    done_ += bytes;
+    const Clock::time_point now = Clock::now();
+    if (now < next_report_) return;
+    next_report_ = now + (on_terminal_ ? 200ms : 10s);
+    const std::string text = describe(std::chrono::duration<double>(now - start_).count());
+    std::cerr << (on_terminal_ ? fmt::format("{}{}{}{}", erase_line, wrap_off, text, wrap_on) : text + '\n');
+    bar_shown_ = on_terminal_;
+}
+
+std::string Progress::describe(double seconds) const {
+    const double rate = static_cast<double>(done_) / seconds;
+    const std::string pace = fmt::format("{}, {}/s", format_bytes(done_), format_bytes(static_cast<u64>(rate)));
+    if (!total_ || done_ == 0 || done_ > *total_) return fmt::format("{}  {}", pace, label_);
+
+    constexpr size_t width = 20;
+    const double fraction = static_cast<double>(done_) / static_cast<double>(*total_);
+    const std::string bar = fmt::format("[{:{}}] ", std::string(static_cast<size_t>(fraction * width), '#'), width);
+    const auto left = static_cast<u64>(static_cast<double>(*total_ - done_) / rate);
+    return fmt::format("{}{:3.0f}% {}, {}:{:02}:{:02} left  {}", on_terminal_ ? bar : "", 100 * fraction, pace,
+                       left / 3600, left / 60 % 60, left % 60, label_);
+}
+
+ByteSource open_with_progress(const std::string& name) {
+    const ByteSource source = name == "-" ? ByteSource::standard_input() : ByteSource::file(name);
+    const auto progress = std::make_shared<Progress>(name == "-" ? "standard input" : name, source.size);
+    const auto read = [source, progress](std::span<std::byte> into) {
+        const size_t count = source.read(into);
+        progress->advance(count);
+        return count;
+    };
+    return {read, source.size};
+}
+
+}  // namespace ringmill::cli

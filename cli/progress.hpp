@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "ringmill/byte_source.hpp"
+#include "support/integers.hpp"
+
+namespace ringmill::cli {
+
+/// Shows on standard error how far a long job has come: a bar on a terminal, else a line every ten seconds.
+class Progress {
+public:
+    Progress(std::string label, std::optional<u64> total_bytes);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    void advance(u64 bytes);
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    [[nodiscard]] std::string describe(double seconds) const;
+
+    std::string label_;
+    std::optional<u64> total_;
+    u64 done_ = 0;
+    bool on_terminal_;
+    bool bar_shown_ = false;
+    Clock::time_point start_ = Clock::now();
+    Clock::time_point next_report_;
+};
+
+/// Opens a file, or standard input for "-". Reading it shows progress for as long as the source lives.
+ByteSource open_with_progress(const std::string& name);
+
+}  // namespace ringmill::cli

@@ -1,0 +1,22 @@
+# Sets RINGMILL_HAS_CUDA. Only cuda.h and nvrtc.h are needed to build: the driver and NVRTC are loaded at run time.
+# They come from a toolkit, or from NVIDIA's Python packages, which scripts/setup unpacks into the build folder.
+set(RINGMILL_HAS_CUDA OFF)
+if(RINGMILL_CUDA)
+    file(GLOB wheel_roots ${PROJECT_BINARY_DIR}/cuda/nvidia/*)
+    set(roots ${CUDAToolkit_ROOT} ${wheel_roots} $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda)
+    find_path(RINGMILL_CUDA_INCLUDE cuda.h HINTS ${roots} PATH_SUFFIXES include)
+    find_path(RINGMILL_NVRTC_INCLUDE nvrtc.h HINTS ${roots} PATH_SUFFIXES include)
+    find_library(RINGMILL_NVRTC_LIBRARY NAMES libnvrtc.so.13 libnvrtc.so.12 HINTS ${roots} PATH_SUFFIXES lib64 lib)
+    if(RINGMILL_CUDA_INCLUDE AND RINGMILL_NVRTC_INCLUDE AND RINGMILL_NVRTC_LIBRARY)
+        set(RINGMILL_HAS_CUDA ON)
+        cmake_path(GET RINGMILL_NVRTC_LIBRARY PARENT_PATH RINGMILL_NVRTC_FOLDER)
+    endif()
+endif()
+
+if(RINGMILL_HAS_CUDA)
+    message(STATUS "Ringmill: building the CUDA back end, with NVRTC from ${RINGMILL_NVRTC_FOLDER}")
+elseif(RINGMILL_CUDA)
+    message(STATUS "Ringmill: leaving out the CUDA back end: cuda.h, nvrtc.h or NVRTC 12 or 13 was not found")
+else()
+    message(STATUS "Ringmill: leaving out the CUDA back end: RINGMILL_CUDA is off")
+endif()

@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <cmath>
+
+#include "commit/key.hpp"
+#include "commit/tree.hpp"
+#include "ringmill/commit.hpp"
+#include "runtime/checks.hpp"
+#include "runtime/host_feed.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill {
+namespace {
+
+constexpr double required_bits = 128;
+
+static_assert(runtime::piece_unit % (size_t{4096} * 2) == 0, "a piece is a whole number of the longest elements");
+
+void require_acceptable(const CommitParameters& parameters, const CommitOptions& options) {
+    const double bits = estimate_security(parameters).infinity_bits;
+    if (bits < required_bits && !options.allow_weak) {
+        fail(
+            "commit: these parameters are weak: about {} bits of security, where {} are needed. Raise the degree or "
+            "the rank, or allow weak ones (--allow-weak)",
+            std::floor(bits), required_bits);
+    }
+}
+
+template <typename HostData>
+Commitment commit_from_host(commit::Key& key, const Stream& stream, const HostData& message) {
+    commit::Tree tree(key, stream);
+    runtime::feed(stream, message, [&](const Buffer<const std::byte>& piece) { tree.absorb(piece); });
+    return tree.finish();
+}
+
+}  // namespace
+
+struct CommitKey::State : commit::Key {
+    using Key::Key;
+};
+
+CommitKey::CommitKey(const Device& device, const CommitParameters& parameters, const CommitOptions& options) {
+    require_acceptable(parameters, options);
+    state_ = std::make_shared<State>(device, parameters);
+}
+
+const CommitParameters& CommitKey::parameters() const { return state_->parameters(); }
+
+size_t CommitKey::size_bytes() const { return state_->size_bytes(); }
+
+void CommitKey::prepare(u64 length) const {
+    const size_t block = commit::block_bytes(parameters());
+    for (size_t level = 0;; ++level) {
+        state_->first_indices(level, ceil_div(std::min<u64>(length, block), commit::element_bytes(parameters())));
+        if (length <= block) return;
+        length = ceil_div(length, block) * commit::hash_words(parameters()) * sizeof(u32);
+    }
+}
+
+Commitment CommitKey::commit(const Stream& stream, const Buffer<const std::byte>& message) const {
+    runtime::require_on_device("commit", state_->device(), message.bytes());
+    commit::Tree tree(*state_, stream);
+    tree.absorb(message);
+    return tree.finish();
+}
+
+Commitment CommitKey::commit(const Stream& stream, std::span<const std::byte> message) const {
+    return commit_from_host(*state_, stream, message);
+}
+
+Commitment CommitKey::commit(const Stream& stream, const ByteSource& message) const {
+    return commit_from_host(*state_, stream, message);
+}
+
+}  // namespace ringmill

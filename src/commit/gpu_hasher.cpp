@@ -1,0 +1,106 @@
+#include "commit/gpu_hasher.hpp"
+
+#include <algorithm>
+
+#include "commit/block_hasher.hpp"
+#include "field/defines.hpp"
+#include "ntt/twiddles.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::commit {
+namespace {
+
+// A thread's sums take two registers each. With 32 of them it needs 128, and 512 threads fill a multiprocessor.
+constexpr size_t sums_per_thread = 32;
+constexpr size_t resident_threads = 512;
+
+// Shorter slices would spend more on writing and adding their sums than they gain by filling the device.
+constexpr size_t shortest_slice = 4;
+
+/// The fewest rounds that the device allows, of even length, in groups of 128 threads where it can.
+ntt::GroupShape choose_shape(const DeviceInfo& device, const ntt::Domain& ring) {
+    const unsigned balanced =
+        std::max<unsigned>(3, ceil_div(ring.log_size, std::max<u64>(2, ceil_div(ring.log_size, 5))));
+    for (unsigned log_points = balanced; log_points <= std::min(6U, ring.log_size); ++log_points) {
+        for (unsigned log_tile = std::max(log_points + 7, ring.log_size); log_tile >= ring.log_size; --log_tile) {
+            const ntt::GroupShape shape{log_tile, log_points};
+            if (shape.fits(ring, device)) return shape;
+        }
+    }
+    fail("commit: degree {} does not fit {}, which allows groups of {} threads with {} bytes of local memory",
+         ring.size(), device.id, device.max_group_size, device.local_memory_bytes);
+}
+
+class GpuHasher final : public BlockHasher {
+public:
+    GpuHasher(const Device& device, const CommitParameters& parameters, const ntt::Domain& ring)
+        : parameters_(parameters),
+          plan_(device.info(), parameters, ring),
+          resident_teams_(device.info().compute_units * resident_threads * plan_.teams / plan_.shape.group_size()),
+          key_scale_(ring.modulus.to_montgomery(key_scale(ring))),
+          prepare_key_(device, plan_.prepare_key),
+          accumulate_(device, plan_.accumulate),
+          add_slices_(device, plan_.add_slices),
+          finish_(device, plan_.finish) {
+        const Stream stream(device);
+        split_twiddles_ = stream.upload(ntt::round_twiddles<u32>(ring, ntt::Direction::split, plan_.shape.log_points));
+        merge_twiddles_ = stream.upload(ntt::round_twiddles<u32>(ring, ntt::Direction::merge, plan_.shape.log_points));
+    }
+
+    void prepare_key(const Stream& stream, const Buffer<u32>& key) const override {
+        const u64 count = key.size() / parameters_.degree;
+        prepare_key_.launch(stream, ceil_div(count, plan_.teams), key, count, key_scale_, split_twiddles_);
+    }
+
+    void hash(const Stream& stream, const HashJob& job) const override {
+        const u64 words = job.hashes.size();
+        const u32 blocks = words / hash_words(parameters_);
+        const size_t indices =
+            std::min<size_t>(ceil_div(job.message.size(), element_bytes(parameters_)), parameters_.block_elements);
+
+        // As many slices as run at once, so that the launch is a single wave.
+        const size_t teams_per_slice = blocks * ceil_div(parameters_.rank, plan_.rows);
+        const size_t wanted = std::max<size_t>(resident_teams_ / teams_per_slice, 1);
+        const u32 slice_length = std::max(ceil_div(indices, wanted), std::min(shortest_slice, indices));
+        const u32 slices = ceil_div(indices, slice_length);
+
+        const Buffer<u32> sums = stream.scratch<u32>(slices * words);
+        accumulate_.launch(stream, ceil_div(slices * teams_per_slice, plan_.teams), job.message,
+                           u64{job.message.size()}, parameters_.block_elements, blocks, slices, slice_length, job.key,
+                           split_twiddles_, sums);
+        if (slices > 1) add_slices_.launch(stream, ceil_div(words, add_slices_.group_size()), sums, words, slices);
+        const u64 count = words / parameters_.degree;
+        finish_.launch(stream, ceil_div(count, plan_.teams), sums, count, merge_twiddles_, job.hashes, u32{job.add});
+    }
+
+private:
+    CommitParameters parameters_;
+    GpuPlan plan_;
+    size_t resident_teams_;
+    u32 key_scale_;  // In Montgomery form.
+    runtime::Kernel prepare_key_, accumulate_, add_slices_, finish_;
+    Buffer<Factor<u32>> split_twiddles_, merge_twiddles_;
+};
+
+}  // namespace
+
+GpuPlan::GpuPlan(const DeviceInfo& device, const CommitParameters& parameters, const ntt::Domain& ring)
+    : shape(choose_shape(device, ring)),
+      teams(pow2(shape.log_tile - ring.log_size)),
+      rows(std::clamp<size_t>(sums_per_thread >> shape.log_points, 1, parameters.rank)),
+      prepare_key(ntt::group_kernel("commit/kernels/prepare_key.cl", ring, shape)),
+      accumulate(ntt::group_kernel("commit/kernels/accumulate.cl", ring, shape)),
+      add_slices{"commit/kernels/add_slices.cl", field_defines(ring.modulus), shape.group_size()},
+      finish(ntt::group_kernel("commit/kernels/finish.cl", ring, shape)) {
+    accumulate.defines.set("RANK", parameters.rank)
+        .set("ROWS", rows)
+        .set("DIGIT_BYTES", parameters.digit_bits / 8)
+        .set("RESIDENT_GROUPS", std::clamp<size_t>(resident_threads / shape.group_size(), 1, 16));
+}
+
+std::unique_ptr<BlockHasher> make_gpu_hasher(const Device& device, const CommitParameters& parameters,
+                                             const ntt::Domain& ring) {
+    return std::make_unique<GpuHasher>(device, parameters, ring);
+}
+
+}  // namespace ringmill::commit

@@ -1,0 +1,32 @@
+#include "commit/parameters.hpp"
+
+#include "field/primes.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace ringmill::commit {
+
+void validate(const CommitParameters& parameters) {
+    const auto& [q, d, k, w, block_elements, seed] = parameters;
+    if (q <= 2) fail("commit: modulus {} is not an odd prime", q);
+    if (!is_prime(q)) fail("commit: modulus {} is not prime: it is divisible by {}", q, prime_factors(q).front());
+    if (!std::has_single_bit(d) || d < 32 || d > 4096) {
+        fail("commit: degree {} is not a power of two from 32 to 4096", d);
+    }
+    if (k < 1 || k > 64) fail("commit: rank {} is not from 1 to 64", k);
+    if (w != 8 && w != 16) fail("commit: digits have 8 or 16 bits, not {}", w);
+    if (q < 64 * pow2(w)) {
+        fail("commit: modulus {} is too small for digits of {} bits, which need at least {}", q, w, 64 * pow2(w));
+    }
+    if (block_elements < 64 * k / w) {
+        fail("commit: blocks of {} elements are too short: rank {} with digits of {} bits needs at least {}",
+             block_elements, k, w, 64 * k / w);
+    }
+    const size_t index_bytes = sizeof(u32) * hash_words(parameters);
+    if (block_elements > 2 * GiB / index_bytes) {
+        fail("commit: blocks of {} elements need a key of {}: the limit is 2 GiB, or {} elements", block_elements,
+             format_bytes(index_bytes * block_elements), 2 * GiB / index_bytes);
+    }
+}
+
+}  // namespace ringmill::commit
