@@ -1,0 +1,74 @@
+#include "tests/common/testing.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace ringmill::test {
+namespace {
+
+std::vector<std::string> devices_where(bool cpu) {
+    std::vector<std::string> ids = all_devices();
+    std::erase_if(ids, [cpu](const std::string& id) { return id.starts_with("cpu") != cpu; });
+    return ids;
+}
+
+}  // namespace
+
+bool full() { return std::getenv("RINGMILL_TEST_FULL") != nullptr; }
+
+std::vector<std::string> all_devices() {
+    std::vector<std::string> ids;
+    if (const char* chosen = std::getenv("RINGMILL_TEST_DEVICES")) {
+        std::istringstream names(chosen);
+        for (std::string name; std::getline(names, name, ',');) ids.push_back(Device::open(name).info().id);
+        return ids;
+    }
+    for (const BackendReport& report : survey_devices()) {
+        for (const DeviceInfo& device : report.devices) {
+            ids.push_back(device.id);
+            if (device.runs_kernels) break;
+        }
+    }
+    return ids;
+}
+
+std::vector<std::string> cpu_devices() { return devices_where(true); }
+std::vector<std::string> kernel_devices() { return devices_where(false); }
+
+std::string device_label(const testing::TestParamInfo<std::string>& info) {
+    std::string label = info.param;
+    std::replace(label.begin(), label.end(), ':', '_');
+    return label;
+}
+
+u64 Random::next() {
+    u64 z = state_ += 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return z ^ z >> 31;
+}
+
+TemporaryFolder::TemporaryFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "ringmill-test-XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::vector<std::filesystem::path> TemporaryFolder::files() const {
+    return {std::filesystem::directory_iterator(path_), std::filesystem::directory_iterator()};
+}
+
+std::string contents_of(const std::filesystem::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+}  // namespace ringmill::test
