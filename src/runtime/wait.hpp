@@ -6,8 +6,8 @@
 
 namespace ringmill::runtime {
 
-/// Polls until done() holds. Drivers' own waits spin a core. This spins only while sleeping would add much to the
-/// wait, then sleeps for a sixteenth of the time waited so far, and for at most 2 ms.
+/// Polls until done() holds. Drivers' own waits spin a core. This spins for 4 ms, since a sleep can run 0.4 ms
+/// over, and then sleeps for a sixteenth of the time waited so far, and for at most 2 ms.
 template <typename Predicate>
 void wait_until(Predicate done) {
     using namespace std::chrono_literals;
@@ -15,7 +15,7 @@ void wait_until(Predicate done) {
     const Clock::time_point start = Clock::now();
     while (!done()) {
         const Clock::duration waited = Clock::now() - start;
-        if (waited < 1ms) {
+        if (waited < 4ms) {
             std::this_thread::yield();
         } else {
             std::this_thread::sleep_for(std::min<Clock::duration>(waited / 16, 2ms));

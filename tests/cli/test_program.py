@@ -20,7 +20,7 @@ class Program(ProgramTest):
         self.assertEqual(sum(row.get("auto", False) for row in rows), 1)
 
     def test_an_absent_back_end_says_why(self):
-        nothing = {"OCL_ICD_VENDORS": str(self.folder), "CUDA_VISIBLE_DEVICES": ""}
+        nothing = {"OCL_ICD_VENDORS": str(self.folder), "OCL_ICD_FILENAMES": "", "CUDA_VISIBLE_DEVICES": ""}
         self.assertRegex(self.output("devices", env=nothing), r"cuda +absent: .+\nopencl +absent: .*OpenCL.*\ncpu:")
         self.assert_refused("opencl is not available", "selftest", "--device", "opencl", env=nothing)
 

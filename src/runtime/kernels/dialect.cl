@@ -12,11 +12,13 @@
 #define RESIDENT_GROUPS 1
 #endif
 
-// Unrolling keeps a GPU's arrays in registers. A CPU's OpenCL driver would take many times as long to compile.
+// Unrolling and inlining keep a GPU's arrays in registers. A CPU's OpenCL driver would only take longer to compile.
 #ifdef KEEP_LOOPS
 #define UNROLL _Pragma("nounroll")
+#define ALWAYS_INLINE
 #else
 #define UNROLL _Pragma("unroll")
+#define ALWAYS_INLINE __attribute__((always_inline))
 #endif
 
 #define VALUE(type, name) const type name
@@ -28,7 +30,7 @@ typedef uint u32;
 typedef ulong u64;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE static inline ALWAYS_INLINE
 #define GLOBAL __global
 #define LOCAL __local
 #define CONSTANT __constant

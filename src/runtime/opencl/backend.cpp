@@ -47,7 +47,7 @@ private:
             queue, 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
         if (!had_memory(status, "clEnqueueMigrateMemObjects")) return nullptr;
         if (!had_memory(api().clFinish(queue), "clFinish")) return nullptr;
-        return std::make_unique<OpenClMemory>(space(), std::move(buffer));
+        return std::make_unique<OpenClMemory>(context_, space(), std::move(buffer));
     }
 
     std::shared_ptr<void> try_allocate_pinned(size_t bytes) override {

@@ -141,13 +141,14 @@ Context& Context::of(cl_device_id device) {
     return *context;
 }
 
-void Context::drain() {
+void Context::drain() noexcept try {
     std::vector<OpenClMarker> ends;
     {
         const std::lock_guard lock(mutex);
         for (cl_command_queue stream : streams) ends.emplace_back(stream);
     }
     for (const OpenClMarker& end : ends) wait_until([&] { return end.done(); });
+} catch (const std::exception&) {
 }
 
 std::unique_ptr<Queue> make_queue(Context& context) { return std::make_unique<OpenClQueue>(context); }

@@ -12,8 +12,9 @@ namespace ringmill::runtime::opencl {
 struct Context {
     static Context& of(cl_device_id device);
 
-    /// Waits for the work queued so far on every stream.
-    void drain();
+    /// Waits for the work queued so far on every stream, before memory is released: NVIDIA's driver would wait by
+    /// spinning. A failure is left for the stream whose work failed to report.
+    void drain() noexcept;
 
     cl_device_id device;
     Owned<cl_context> handle;
@@ -24,11 +25,17 @@ struct Context {
 
 class OpenClMemory final : public Memory {
 public:
-    OpenClMemory(std::string space, Owned<cl_mem> handle) : Memory(std::move(space)), handle_(std::move(handle)) {}
+    OpenClMemory(Context& context, std::string space, Owned<cl_mem> handle)
+        : Memory(std::move(space)), context_(context), handle_(std::move(handle)) {}
+    OpenClMemory(const OpenClMemory&) = delete;
+    OpenClMemory& operator=(const OpenClMemory&) = delete;
+    ~OpenClMemory() override { context_.drain(); }
+
     [[nodiscard]] void* address() const override { return nullptr; }
     [[nodiscard]] cl_mem handle() const { return handle_.get(); }
 
 private:
+    Context& context_;
     Owned<cl_mem> handle_;
 };
 
