@@ -8,6 +8,17 @@
 #include "support/fail.hpp"
 
 namespace ringmill::cli {
+namespace {
+
+/// CLI11 would take the next word as the value, so that `--output=$UNSET a b` would overwrite a.
+void refuse_empty_values(std::span<char*> words) {
+    for (const std::string_view word : words) {
+        if (word == "--") return;
+        if (word.starts_with("--") && word.find('=') == word.size() - 1) fail("{} needs a value", word);
+    }
+}
+
+}  // namespace
 
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
     parser_.add_flag(names, target, help);
@@ -15,7 +26,11 @@ void Arguments::flag(const std::string& names, bool& target, const std::string& 
 
 void Arguments::option(const std::string& names, const std::string& placeholder, const std::string& help,
                        const std::function<void(const std::string&)>& take) {
-    parser_.add_option_function<std::string>(names, take, help)->type_name(placeholder);
+    const auto take_unless_option = [names, take](const std::string& value) {
+        if (value.starts_with("--")) fail("{} needs a value, but is followed by {}", names, value);
+        take(value);
+    };
+    parser_.add_option_function<std::string>(names, take_unless_option, help)->type_name(placeholder);
 }
 
 void Arguments::positional(const std::string& name, std::string& target, const std::string& help) {
@@ -65,6 +80,7 @@ Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) 
             program.parse(std::min(argc, 2), argv);
             throw CLI::RequiredError("A command");
         }
+        refuse_empty_values(std::span(argv, argc));
         Arguments arguments(own);
         chosen->command->declare(arguments);
         own.parse(argc - 1, argv + 1);

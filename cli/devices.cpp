@@ -15,7 +15,7 @@ public:
     }
 
     Exit run() override {
-        const std::string automatic = Device::open("auto").info().id;
+        const std::string automatic = automatic_device();
         for (const BackendReport& report : survey_devices()) {
             if (report.devices.empty()) show_absent(report);
             for (const DeviceInfo& device : report.devices) show(report, device, device.id == automatic);

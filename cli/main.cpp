@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -7,6 +8,12 @@
 
 int main(int argc, char** argv) {
     using namespace ringmill::cli;
+    // OpenMP exits with 1 when it cannot start a thread, which would read as a verification's "no".
+    static bool finished = false;
+    std::atexit([] {
+        if (!finished) std::_Exit(static_cast<int>(Exit::failed));
+    });
+
     Exit status = Exit::failed;
     try {
         std::vector<NamedCommand> commands;
@@ -22,5 +29,6 @@ int main(int argc, char** argv) {
     } catch (const std::exception& error) {
         complain(error.what());
     }
+    finished = true;
     return static_cast<int>(status);
 }

@@ -43,11 +43,14 @@ struct BackendReport {
 /// Every back end, in the order in which "auto" tries them.
 std::vector<BackendReport> survey_devices();
 
+/// The id of the device that "auto" opens: a CUDA GPU, else an OpenCL GPU, else the CPU.
+std::string automatic_device();
+
 /// A handle to a processor. Copies refer to the same one, and any thread may use them.
 class Device {
 public:
     /// Opens "auto", a back end's best device ("cuda", "opencl", "cpu") or an id from `survey_devices`.
-    /// "auto" is a CUDA GPU, else an OpenCL GPU, else the CPU. No name means $RINGMILL_DEVICE, else "auto".
+    /// No name means $RINGMILL_DEVICE, else "auto".
     static Device open(std::string_view name = {}, const DeviceOptions& options = {});
 
     [[nodiscard]] const DeviceInfo& info() const;

@@ -53,7 +53,7 @@ Json parse_document(std::string_view text) try {
         return true;
     });
 } catch (const Json::parse_error& error) {
-    fail("it is not valid JSON in UTF-8, at byte {}", error.byte);
+    fail("it must be one JSON object in UTF-8, and stops being that at byte {}", error.byte);
 } catch (const Json::out_of_range&) {
     fail("it holds a number that overflows");
 }

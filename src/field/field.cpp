@@ -34,7 +34,7 @@ std::string name_of(u64 p) {
 u64 remainder(const Scalar& x, u64 divisor) {
     if (fits_u64(x)) return x.limbs()[0] % divisor;
     u128 rest = 0;
-    for (auto limb = x.limbs().rbegin(); limb != x.limbs().rend(); ++limb) rest = (rest << 64 | *limb) % divisor;
+    for (size_t i = x.limbs().size(); i-- > 0;) rest = (rest << 64 | x.limbs()[i]) % divisor;
     return static_cast<u64>(rest);
 }
 

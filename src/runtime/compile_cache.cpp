@@ -42,7 +42,8 @@ fs::path CompileCache::path_of(std::string_view key) const { return folder_ / ch
 // Entries are code that this process runs, so nobody else may be able to put them there.
 bool CompileCache::is_private() const {
     struct stat status {};
-    return ::stat(folder_.c_str(), &status) == 0 && status.st_uid == ::geteuid() && (status.st_mode & S_IWOTH) == 0;
+    return ::stat(folder_.c_str(), &status) == 0 && status.st_uid == ::geteuid() &&
+           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
 std::optional<std::string> CompileCache::find(std::string_view key) const try {

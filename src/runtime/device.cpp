@@ -26,14 +26,6 @@ BackendReport survey(const Platform& platform) {
     return report;
 }
 
-std::shared_ptr<Backend> open_best(const DeviceOptions& options) {
-    for (const Platform* platform : platforms) {
-        const BackendReport report = survey(*platform);
-        if (!report.devices.empty() && report.devices.front().is_gpu) return platform->open(0, options);
-    }
-    return runtime::cpu_platform.open(0, options);
-}
-
 std::shared_ptr<Backend> open_on(const Platform& platform, const std::string& name, const DeviceOptions& options) {
     const BackendReport report = survey(platform);
     if (report.devices.empty()) fail("device {} is not available: {}", name, report.why_absent);
@@ -49,7 +41,7 @@ std::shared_ptr<Backend> open_on(const Platform& platform, const std::string& na
 std::string full_name(std::string_view given) {
     const char* preset = std::getenv("RINGMILL_DEVICE");
     const std::string name = to_lower(given.empty() && preset != nullptr ? preset : given);
-    return name.empty() ? "auto" : name;
+    return name.empty() || name == "auto" ? automatic_device() : name;
 }
 
 }  // namespace
@@ -61,12 +53,19 @@ std::vector<BackendReport> survey_devices() {
     return reports;
 }
 
+std::string automatic_device() {
+    for (const Platform* platform : platforms) {
+        const BackendReport report = survey(*platform);
+        if (!report.devices.empty() && report.devices.front().is_gpu) return report.devices.front().id;
+    }
+    return runtime::cpu_platform.list().front().id;
+}
+
 Device Device::open(std::string_view name, const DeviceOptions& options) {
     if (options.threads > max_threads) {
         fail("device: {} threads are too many: the limit is {}", options.threads, max_threads);
     }
     const std::string wanted = full_name(name);
-    if (wanted == "auto") return Device(open_best(options));
     for (const Platform* platform : platforms) {
         if (wanted.substr(0, wanted.find(':')) == platform->name) return Device(open_on(*platform, wanted, options));
     }

@@ -7,7 +7,7 @@
 namespace ringmill::runtime {
 
 /// Polls until done() holds. Drivers' own waits spin a core. This spins for 4 ms, since a sleep can run 0.4 ms
-/// over, and then sleeps for a sixteenth of the time waited so far, and for at most 2 ms.
+/// over, and then sleeps for a 64th of the time waited so far, and for at most 2 ms.
 template <typename Predicate>
 void wait_until(Predicate done) {
     using namespace std::chrono_literals;
@@ -18,7 +18,7 @@ void wait_until(Predicate done) {
         if (waited < 4ms) {
             std::this_thread::yield();
         } else {
-            std::this_thread::sleep_for(std::min<Clock::duration>(waited / 16, 2ms));
+            std::this_thread::sleep_for(std::min<Clock::duration>(waited / 64, 2ms));
         }
     }
 }

@@ -21,6 +21,9 @@ fs::path writable_target(const fs::path& path) {
     if (fs::exists(status) && !fs::is_regular_file(status)) {
         fail("cannot write {}: it is not a regular file", path.native());
     }
+    if (!fs::exists(status) && fs::is_symlink(fs::symlink_status(path, error))) {
+        fail("cannot write {}: it is a symbolic link to nothing", path.native());
+    }
     fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
     if (error) fail_system("write", path.native(), error.value());
     if (::access((target.parent_path() / "").c_str(), W_OK | X_OK) != 0) fail_system("write", path.native());

@@ -69,6 +69,8 @@ class Commit(ProgramTest):
             "--threads 5000": "the limit is 1024",
             "--colour": "--colour",
             "--degree": "--degree",
+            "--output= out": "--output= needs a value",
+            "-o --json": "needs a value",
             "-o out m": "2 files",
             "-o nowhere/out": "No such file",
             "-o .": "not a regular file",
@@ -107,6 +109,13 @@ class Commit(ProgramTest):
         self.write("c.json", self.run_program("commit", "m", "--json", "--degree", "32", "--allow-weak").stdout)
         self.assert_refused("weak", "verify", "c.json", "m")
         self.assertEqual(self.output("verify", "c.json", "m", "--allow-weak"), "m: OK\n")
+
+    def test_a_failure_to_start_threads_is_not_a_verdict(self):
+        self.write("long", bytes(300_000))
+        self.output("commit", "long", "-o", "c.json")
+        self.run_program(
+            "verify", "c.json", "long", "--device=cpu", "--threads=1024", status=3, env={"OMP_STACKSIZE": "1000G"}
+        )
 
     def test_a_long_pipe_needs_little_memory(self):
         size = (20 if FULL else 1) << 30

@@ -98,7 +98,7 @@ TEST(CommitFile, DamageIsNamed) {
         bad[Json::json_pointer(pointer)] = value;
         EXPECT_FAILS(InputError, text, Commitment::from_json(bad.dump())) << pointer;
     }
-    EXPECT_FAILS(InputError, "not valid JSON", Commitment::from_json(""));
+    EXPECT_FAILS(InputError, "one JSON object", Commitment::from_json(""));
     EXPECT_FAILS(InputError, "overflows", Commitment::from_json("[1e999]"));
     EXPECT_FAILS(InputError, "nested", Commitment::from_json(std::string(MiB, '[')));
     EXPECT_FAILS(InputError, "larger than 16.0 MiB", Commitment::load("/dev/zero"));

@@ -39,7 +39,7 @@ TEST(RuntimeWait, ALongWaitSleeps) {
         late_polls += waited > 50ms ? 1 : 0;
         return waited > 150ms;
     });
-    EXPECT_LE(late_polls, 55);
+    EXPECT_LE(late_polls, 130);
 }
 
 class RuntimeMemory : public OnDevice {};

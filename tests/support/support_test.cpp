@@ -117,6 +117,8 @@ TEST(Files, WritingReplacesOnlyRegularFiles) {
     EXPECT_FAILS(InputError, "not a regular file", write_atomically(folder / "pipe", "x"));
     EXPECT_FAILS(InputError, "not a regular file", require_writable(folder.path()));
     EXPECT_FAILS(InputError, "No such file", require_writable(folder / "missing/a"));
+    fs::create_symlink("nowhere", folder / "link");
+    EXPECT_FAILS(InputError, "link to nothing", require_writable(folder / "link"));
     EXPECT_FAILS(InputError, "no file name", require_writable(""));
 }
 

@@ -16,25 +16,44 @@ typedef u64 word;
 #define P ((word)MODULUS)
 #define SPARE_BIT (MODULUS >> (WORD_BITS - 1) == 0)
 
+// NVIDIA's assembler gives sums of two terms to the multiplier, which is the busier unit. A third term prevents that.
+#if defined(__CUDACC__) && WORD_BITS == 32
+__constant__ u32 opaque_zero;
+#define OPAQUE_ZERO opaque_zero
+#else
+#define OPAQUE_ZERO 0
+#endif
+
 // A constant as Modulus::factor prepares it.
 typedef struct __attribute__((aligned(2 * sizeof(word)))) {
     word value, quotient;
 } Factor;
 
+// min(x, x + y), with a sum that wraps. As PTX it stays one instruction on Hopper, where the optimiser would make two.
+INLINE word min_with_sum(word x, word y) {
+#if defined(HAS_PTX) && WORD_BITS == 32
+    word result;
+    asm("{ .reg .u32 sum; add.u32 sum, %1, %2; min.u32 %0, sum, %1; }" : "=r"(result) : "r"(x), "r"(y));
+    return result;
+#else
+    return min(x, (word)(x + y));
+#endif
+}
+
 // For any x below 2P. If x < P, then x - P wraps around to more than x.
-INLINE word reduce_once(word x) { return min(x, (word)(x - P)); }
+INLINE word reduce_once(word x) { return min_with_sum(x, -P); }
 
 INLINE word tighten(word loose) { return SPARE_BIT ? reduce_once(loose) : loose; }
 
 // b may also be P itself.
 INLINE word sub(word a, word b) {
     const word difference = a - b;
-    return SPARE_BIT ? min(difference, (word)(difference + P)) : a < b ? difference + P : difference;
+    return SPARE_BIT ? min_with_sum(difference, P) : a < b ? difference + P : difference;
 }
 
 INLINE word add(word a, word b) { return SPARE_BIT ? reduce_once(a + b) : sub(a, P - b); }
 
-INLINE word add_loose(word a, word b) { return SPARE_BIT ? a + b : add(a, b); }
+INLINE word add_loose(word a, word b) { return SPARE_BIT ? a + b + OPAQUE_ZERO : add(a, b); }
 INLINE word sub_loose(word a, word b) { return SPARE_BIT ? a - b + P : sub(a, b); }
 
 // (high R + low) / R, for high < P. The multiple of P that has the same low word is subtracted, so nothing carries.

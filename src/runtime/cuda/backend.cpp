@@ -11,9 +11,14 @@ namespace ringmill::runtime {
 namespace cuda {
 namespace {
 
-const Compiler& compiler() {
-    static const Compiler& instance = *new Compiler(driver().version / 1000);
-    return instance;
+/// NVRTC 13 compiles for nothing before sm_75, though the drivers that run its code still run those cards.
+const Compiler& compiler(int architecture) {
+    if (architecture < 75) {
+        static const Compiler& older = *new Compiler(12);
+        return older;
+    }
+    static const Compiler& newest = *new Compiler(driver().version / 1000);
+    return newest;
 }
 
 int attribute(CUdevice device, CUdevice_attribute which) {
@@ -59,11 +64,17 @@ std::vector<Gpu> usable_gpus() {
     int count = 0;
     CUDA_CALL(cuDeviceGetCount, &count);
     std::vector<Gpu> gpus;
+    std::string reason = "there is no GPU that NVRTC can compile for";
     for (int ordinal = 0; ordinal < count; ++ordinal) {
-        Gpu gpu = describe(ordinal);
-        if (compiler().supports(architecture(gpu.device))) gpus.push_back(std::move(gpu));
+        try {
+            Gpu gpu = describe(ordinal);
+            const int generation = architecture(gpu.device);
+            if (compiler(generation).supports(generation)) gpus.push_back(std::move(gpu));
+        } catch (const DeviceError& error) {
+            reason = error.what();
+        }
     }
-    if (gpus.empty()) fail<DeviceError>("none of the {} GPUs is new enough for the installed NVRTC", count);
+    if (gpus.empty()) throw DeviceError(reason);
     return gpus;
 }
 
@@ -152,10 +163,12 @@ private:
         return free;
     }
 
-    [[nodiscard]] std::string compiler_identity() const override { return compiler().identity(architecture_); }
+    [[nodiscard]] std::string compiler_identity() const override {
+        return compiler(architecture_).identity(architecture_);
+    }
 
     [[nodiscard]] std::string compile(const KernelSource& source) const override {
-        return compiler().compile(source, architecture_).binary;
+        return compiler(architecture_).compile(source, architecture_).binary;
     }
 
     [[nodiscard]] std::unique_ptr<Program> load(const KernelSource& source, const std::string& binary) const override {

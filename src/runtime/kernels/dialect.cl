@@ -21,6 +21,10 @@
 #define ALWAYS_INLINE __attribute__((always_inline))
 #endif
 
+#if defined(__CUDACC__) || defined(__NV_CL_C_VERSION)
+#define HAS_PTX
+#endif
+
 #define VALUE(type, name) const type name
 
 #ifndef __CUDACC__

@@ -31,9 +31,10 @@ FoundDevice describe(cl_device_id device) {
     std::vector<size_t> group_limits(property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
     OPENCL_CALL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, group_limits.size() * sizeof(size_t),
                 group_limits.data(), nullptr);
+    const auto type = property<cl_device_type>(device, CL_DEVICE_TYPE);  // A simulator claims every type.
     return {device,
             {.name = text(device, CL_DEVICE_NAME),
-             .is_gpu = (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+             .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0,
              .runs_kernels = true,
              .compute_units = property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
              .memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
