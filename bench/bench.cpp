@@ -1,10 +1,30 @@
 #include "bench/bench.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace ringmill::bench {
 
-std::vector<Case> all_cases() { return commit_cases(); }
+std::vector<Case> all_cases() {
+    std::vector<Case> cases;
+    for (const auto subject : {commit_cases, ntt_cases}) {
+        for (Case& each : subject()) cases.push_back(std::move(each));
+    }
+    return cases;
+}
+
+void add_cpu_cases(std::vector<Case>& cases, const std::string& name, const std::function<Result(const Stream&)>& run) {
+    const std::vector<BackendReport> reports = survey_devices();
+    for (const DeviceInfo& cpu : reports.back().devices) {
+        for (const unsigned threads : {1U, 2U}) {
+            cases.push_back({fmt::format("cpu/{}/{}/{}-thread", name, cpu.id.substr(cpu.id.find(':') + 1), threads),
+                             run,
+                             cpu.id,
+                             {.threads = threads}});
+        }
+    }
+}
 
 Timing measure(const Stream& stream, const std::function<void()>& work) {
     const auto sample = [&](size_t runs) {

@@ -35,6 +35,10 @@ struct Case {
 
 std::vector<Case> all_cases();
 std::vector<Case> commit_cases();
+std::vector<Case> ntt_cases();
+
+/// Adds "cpu/NAME/SET/N-thread" for each instruction set of this CPU, on one thread and on two.
+void add_cpu_cases(std::vector<Case>& cases, const std::string& name, const std::function<Result(const Stream&)>& run);
 
 /// Times `work` with the stream's events, after a warm-up. Short work is timed many runs at a time.
 Timing measure(const Stream& stream, const std::function<void()>& work);

@@ -1,8 +1,6 @@
 // Messages are the start of SHAKE128("a"), so that digests from independent models can check them.
 #include "ringmill/commit.hpp"
 
-#include <fmt/core.h>
-
 #include "bench/bench.hpp"
 #include "support/shake.hpp"
 
@@ -46,15 +44,7 @@ auto commit_to(Message message, Start start) {
 std::vector<Case> commit_cases() {
     std::vector<Case> cases{{"commit/default/2^29", commit_to(large, Start::on_device)},
                             {"commit/default/2^29/from-host", commit_to(large, Start::on_host)}};
-    const std::vector<BackendReport> reports = survey_devices();
-    for (const DeviceInfo& cpu : reports.back().devices) {
-        for (const unsigned threads : {1U, 2U}) {
-            cases.push_back({fmt::format("cpu/commit/2^26/{}/{}-thread", cpu.id.substr(cpu.id.find(':') + 1), threads),
-                             commit_to(small, Start::on_device),
-                             cpu.id,
-                             {.threads = threads}});
-        }
-    }
+    add_cpu_cases(cases, "commit/2^26", commit_to(small, Start::on_device));
     return cases;
 }
 

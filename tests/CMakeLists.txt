@@ -39,7 +39,7 @@ find_library(RINGMILL_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(RINGMILL_OCLGRIND)
     file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd "${RINGMILL_OCLGRIND}\n")
     set(oclgrind OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind RINGMILL_TEST_DEVICES=opencl OCLGRIND_CHECK_API=1
-                 OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_BUILD_OPTIONS=-cl-opt-disable)
+                 OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -DALWAYS_INLINE=")
     set(finding "data race|Invalid (read|write)|divergence|Oclgrind - OpenCL|OCLGRIND FATAL")
     ringmill_test(oclgrind COMMAND ringmill_tests --gtest_filter=*.Small* ENVIRONMENT ${oclgrind})
     ringmill_test(oclgrind_control COMMAND ringmill_tests --gtest_filter=*PlantedRace* --gtest_also_run_disabled_tests

@@ -23,6 +23,8 @@ struct DeviceInfo {
     std::size_t max_buffer_bytes = 0;
     std::size_t max_group_size = 0;      ///< Threads in one group of a kernel.
     std::size_t local_memory_bytes = 0;  ///< Memory that one group can share.
+    std::size_t threads_per_unit = 0;    ///< The most that one multiprocessor holds at once, or 0 if unknown.
+    std::size_t max_cluster_size = 1;    ///< Groups that can reach each other's local memory.
 };
 
 /// Zero leaves a setting to the device. A limit can only lower what the device offers.

@@ -14,6 +14,9 @@ namespace {
 constexpr size_t sums_per_thread = 32;
 constexpr size_t resident_threads = 512;
 
+// Groups run at uneven speeds. With several waves of them, few multiprocessors idle at the end.
+constexpr size_t waves = 4;
+
 // Shorter slices would spend more on writing and adding their sums than they gain by filling the device.
 constexpr size_t shortest_slice = 4;
 
@@ -58,9 +61,8 @@ public:
         const size_t indices =
             std::min<size_t>(ceil_div(job.message.size(), element_bytes(parameters_)), parameters_.block_elements);
 
-        // As many slices as run at once, so that the launch is a single wave.
         const size_t teams_per_slice = blocks * ceil_div(parameters_.rank, plan_.rows);
-        const size_t wanted = std::max<size_t>(resident_teams_ / teams_per_slice, 1);
+        const size_t wanted = std::max<size_t>(waves * resident_teams_ / teams_per_slice, 1);
         const u32 slice_length = std::max(ceil_div(indices, wanted), std::min(shortest_slice, indices));
         const u32 slices = ceil_div(indices, slice_length);
 
@@ -92,10 +94,8 @@ GpuPlan::GpuPlan(const DeviceInfo& device, const CommitParameters& parameters, c
       accumulate(ntt::group_kernel("commit/kernels/accumulate.cl", ring, shape)),
       add_slices{"commit/kernels/add_slices.cl", field_defines(ring.modulus), shape.group_size()},
       finish(ntt::group_kernel("commit/kernels/finish.cl", ring, shape)) {
-    accumulate.defines.set("RANK", parameters.rank)
-        .set("ROWS", rows)
-        .set("DIGIT_BYTES", parameters.digit_bits / 8)
-        .set("RESIDENT_GROUPS", std::clamp<size_t>(resident_threads / shape.group_size(), 1, 16));
+    accumulate.defines.set("RANK", parameters.rank).set("ROWS", rows).set("DIGIT_BYTES", parameters.digit_bits / 8);
+    accumulate.want_resident(device, resident_threads);
 }
 
 std::unique_ptr<BlockHasher> make_gpu_hasher(const Device& device, const CommitParameters& parameters,

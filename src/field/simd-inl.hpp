@@ -7,6 +7,8 @@
 #define RINGMILL_FIELD_SIMD_INL
 #endif
 
+#include <memory>
+
 #include "field/lanes-inl.hpp"
 #include "field/modulus.hpp"
 
@@ -102,14 +104,21 @@ private:
     Constant one_;
 };
 
-/// Calls body(field) with the SimdField that suits a modulus of this word size.
-template <typename Word, typename Body>
-HWY_INLINE void with_simd_field(const Modulus& modulus, Body body) {
-    if (modulus.has_spare_bit()) {
-        body(SimdField<Word, true>(modulus));
-    } else {
-        body(SimdField<Word, false>(modulus));
+/// Calls body(field) with the SimdField that suits a modulus, and returns what that does.
+template <typename Body>
+auto with_simd_field(const Modulus& modulus, Body body) {
+    if (modulus.word_bits() == 32) {
+        return modulus.has_spare_bit() ? body(SimdField<u32, true>(modulus)) : body(SimdField<u32, false>(modulus));
     }
+    return modulus.has_spare_bit() ? body(SimdField<u64, true>(modulus)) : body(SimdField<u64, false>(modulus));
+}
+
+/// A new Implementation<F>, for the SimdField F that suits a modulus.
+template <typename Interface, template <typename> class Implementation, typename... Args>
+std::unique_ptr<Interface> make_for_modulus(const Modulus& modulus, const Args&... arguments) {
+    return with_simd_field(modulus, [&]<typename F>(const F& /*field*/) HWY_ATTR {
+        return std::unique_ptr<Interface>(new Implementation<F>(arguments...));
+    });
 }
 
 }  // namespace ringmill::HWY_NAMESPACE

@@ -22,7 +22,14 @@ runtime::KernelSpec group_kernel(std::string file, const Domain& domain, const G
         .set("LOG_COLUMNS", shape.log_columns)
         .set("LOG_ROOTS", log_roots)
         .set("ROOTS", roots);
-    return {std::move(file), defines, shape.group_size(), shape.local_bytes(domain)};
+    if (modulus.value() == goldilocks_prime) {
+        // 2 has order 192, so its powers include every root of order up to 64.
+        const u64 round_root = modulus.power(root, pow2(log_roots - std::min(domain.log_size, shape.log_points)));
+        u64 shift = 0;
+        while (modulus.power(2, shift) != round_root) ++shift;
+        defines.set("ROOT_SHIFT", shift);
+    }
+    return {std::move(file), defines, shape.group_size(), shape.local_bytes(domain), pow2(shape.log_cluster)};
 }
 
 }  // namespace ringmill::ntt

@@ -14,16 +14,18 @@ struct GroupShape {
     unsigned log_tile;
     unsigned log_points;  ///< A thread holds 2^log_points elements, and a round does as many stages. At most 6.
     unsigned log_columns = 0;
+    unsigned log_cluster = 0;  ///< The tile is shared by so many groups of a cluster.
 
-    [[nodiscard]] size_t group_size() const { return pow2(log_tile - log_points); }
+    [[nodiscard]] size_t group_size() const { return pow2(log_tile - log_points - log_cluster); }
 
     /// For the exchanges between rounds: the tile, and a word of padding for each thread.
     [[nodiscard]] size_t local_bytes(const Domain& domain) const {
-        return domain.log_size <= log_points ? 0 : (pow2(log_tile) + group_size()) * domain.modulus.word_bytes();
+        return domain.log_size <= log_points ? 0 : (pow2(log_points) + 1) * group_size() * domain.modulus.word_bytes();
     }
 
-    [[nodiscard]] bool fits(const Domain& domain, const DeviceInfo& device) const {
-        return group_size() <= device.max_group_size && local_bytes(domain) <= device.local_memory_bytes;
+    [[nodiscard]] bool fits(const Domain& domain, const DeviceInfo& device, size_t more_local_bytes = 0) const {
+        return group_size() <= device.max_group_size && pow2(log_cluster) <= device.max_cluster_size &&
+               local_bytes(domain) + more_local_bytes <= device.local_memory_bytes;
     }
 };
 

@@ -49,7 +49,12 @@ std::string Defines::text() const {
 KernelSource assemble(const KernelSpec& spec, std::string_view text) {
     constexpr std::string_view dialect = "runtime/kernels/dialect.cl";
     KernelSource source{
-        .text = Defines(spec.defines).set("GROUP_SIZE", spec.group_size).set("LOCAL_BYTES", spec.local_bytes).text(),
+        .text = Defines(spec.defines)
+                    .set("GROUP_SIZE", spec.group_size)
+                    .set("LOCAL_BYTES", spec.local_bytes)
+                    .set("CLUSTER_SIZE", spec.cluster_size)
+                    .set("RESIDENT_GROUPS", spec.resident_groups)
+                    .text(),
         .entry = std::filesystem::path(spec.file).stem(),
         .group_size = spec.group_size,
         .local_bytes = spec.local_bytes,
@@ -85,13 +90,13 @@ const Program& Kernel::compile(const KernelSource& source) const {
 }
 
 void Kernel::launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const {
-    constexpr size_t max_groups = pow2(31) - 1;
+    const size_t max_groups = (pow2(31) - 1) / spec_.cluster_size;
     require_on_device(spec_.file, device_, stream);
     for (const Argument& argument : arguments) {
         if (argument.buffer != nullptr) require_on_device(spec_.file, device_, *argument.buffer);
     }
     if (groups > max_groups) fail("{}: {} groups are too many: the limit is {}", spec_.file, groups, max_groups);
-    if (groups != 0) stream.queue().launch(program(), groups, arguments);
+    if (groups != 0) stream.queue().launch(program(), groups * spec_.cluster_size, arguments);
 }
 
 }  // namespace ringmill::runtime

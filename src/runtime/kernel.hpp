@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <map>
@@ -29,8 +30,15 @@ private:
 struct KernelSpec {
     std::string file;  ///< From src/, such as "commit/kernels/accumulate.cl". Its stem is the entry point's name.
     Defines defines;
-    size_t group_size = 0;   ///< The kernel sees it as GROUP_SIZE.
-    size_t local_bytes = 0;  ///< The kernel sees it as LOCAL_BYTES.
+    size_t group_size = 0;       ///< The kernel sees it as GROUP_SIZE.
+    size_t local_bytes = 0;      ///< The kernel sees it as LOCAL_BYTES.
+    size_t cluster_size = 1;     ///< CLUSTER_SIZE. A launch then counts clusters, not groups.
+    size_t resident_groups = 1;  ///< RESIDENT_GROUPS.
+
+    /// Asks for few enough registers that so many threads, or as many as it allows, fit one of the device's units.
+    void want_resident(const DeviceInfo& device, size_t threads) {
+        resident_groups = std::clamp<size_t>(std::min(threads, device.threads_per_unit) / group_size, 1, 16);
+    }
 };
 
 /// The files under kernels/ folders, by path from src/. The build embeds them.

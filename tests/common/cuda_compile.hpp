@@ -12,7 +12,9 @@ inline DeviceInfo cuda_limits(int architecture) {
             .runs_kernels = true,
             .compute_units = 132,
             .max_group_size = 1024,
-            .local_memory_bytes = (architecture == 90 ? 227 : 64) * KiB};
+            .local_memory_bytes = (architecture == 90 ? 227 : 64) * KiB,
+            .threads_per_unit = architecture == 90 ? 2048U : 1024U,
+            .max_cluster_size = architecture == 90 ? 8U : 1U};
 }
 
 inline void expect_compiles(const runtime::KernelSpec& kernel, int architecture) {

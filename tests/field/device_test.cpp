@@ -5,7 +5,7 @@ namespace ringmill::test {
 namespace {
 
 constexpr const char* source = R"(
-#include "field/kernels/field.cl"
+#include "field/kernels/sum.cl"
 KERNEL void conform(BUFFER(const word, as), BUFFER(const word, bs), BUFFER(const word, xs),
                     BUFFER(const Factor, factors), BUFFER(word, out), VALUE(u64, count), VALUE(u64, terms)) {
     BIND(as); BIND(bs); BIND(xs); BIND(factors); BIND(out);

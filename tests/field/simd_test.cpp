@@ -12,7 +12,8 @@ namespace ringmill::HWY_NAMESPACE {
 namespace {
 
 template <typename F>
-void compute(const F& field, test::Conformance<typename F::Word>& data) {
+void compute(const F& field, u64 p) {
+    test::Conformance<typename F::Word> data(p);
     for (size_t i = 0; i < data.count; i += F::lanes) {
         const auto a = load(&data.a[i]);
         const auto b = load(&data.b[i]);
@@ -28,16 +29,12 @@ void compute(const F& field, test::Conformance<typename F::Word>& data) {
                                   data.terms, [&](size_t) HWY_ATTR { return x; }, [&](size_t) HWY_ATTR { return b; })};
         for (size_t row = 0; row < rows.size(); ++row) store(rows[row], &data.results[row * data.count + i]);
     }
-}
-
-template <typename Word>
-void conform_words(u64 p) {
-    test::Conformance<Word> data(p);
-    with_simd_field<Word>(Modulus(p), [&](const auto& field) HWY_ATTR { compute(field, data); });
     data.check();
 }
 
-void conform(u64 p) { (p < pow2(32) ? conform_words<u32> : conform_words<u64>)(p); }
+void conform(u64 p) {
+    with_simd_field(Modulus(p), [&](const auto& field) HWY_ATTR { compute(field, p); });
+}
 
 }  // namespace
 }  // namespace ringmill::HWY_NAMESPACE

@@ -38,8 +38,7 @@ void check_domain(const ntt::Domain& domain) {
     const auto run = [&](const auto& field) HWY_ATTR {
         split_and_merge(field, domain, domain.negacyclic ? field.lanes : field.lanes / 2 + field.lanes % 2);
     };
-    domain.modulus.word_bits() == 32 ? with_simd_field<u32>(domain.modulus, run)
-                                     : with_simd_field<u64>(domain.modulus, run);
+    with_simd_field(domain.modulus, run);
 }
 
 }  // namespace

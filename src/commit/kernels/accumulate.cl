@@ -1,5 +1,6 @@
 // From the host: RANK, DIGIT_BYTES, and ROWS, the rows of the key that one team works on.
 #include "commit/kernels/ring.cl"
+#include "field/kernels/sum.cl"
 
 #define ELEMENT_BYTES (DEGREE * DIGIT_BYTES)
 #define ROW_SETS ((RANK + ROWS - 1) / ROWS)
@@ -51,6 +52,8 @@ KERNEL void accumulate(BUFFER(const u8, message), VALUE(u64, length), VALUE(u32,
         } else {
             load_digits(v, message + start, block_size - start, LANE);
         }
+        const u32 next = start + ELEMENT_BYTES + LANE * POINTS * DIGIT_BYTES;
+        if (next < block_size) PREFETCH(message + next);
         group_split(v, tile, twiddles, THREAD_INDEX);
         UNROLL
         for (int row = 0; row < ROWS; ++row) {

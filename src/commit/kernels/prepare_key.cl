@@ -10,7 +10,6 @@ KERNEL void prepare_key(BUFFER(word, key), VALUE(u64, count), VALUE(word, scale)
 
     word v[POINTS];
     FOR_POINTS(i) v[i] = active ? mul_montgomery(element[LANE + i * TEAM_SIZE], scale) : 0;
-    GLOBAL_BARRIER();  // A lane overwrites what others have read.
     group_split(v, tile, twiddles, THREAD_INDEX);
     FOR_POINTS(i) v[i] = tighten(v[i]);
     if (active) store_values(v, element, LANE);

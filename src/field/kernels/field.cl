@@ -1,6 +1,7 @@
 // Arithmetic modulo an odd prime P that is known at compile time. R is 2^WORD_BITS.
 //
-// A *canonical* value is below P. A *loose* one is below 2P where P leaves a spare bit, and canonical otherwise.
+// A *canonical* value is below P. A *loose* one is below 2P where P leaves a spare bit, any word for Goldilocks, and
+// canonical otherwise.
 // Unless a function says more, it takes and gives canonical values.
 //
 // From the host: WORD_BITS, MODULUS, MODULUS_INVERSE (1/P mod R), MONTGOMERY_ONE (R mod P), MONTGOMERY_R (R^2 mod P).
@@ -15,6 +16,9 @@ typedef u64 word;
 
 #define P ((word)MODULUS)
 #define SPARE_BIT (MODULUS >> (WORD_BITS - 1) == 0)
+#define GOLDILOCKS (MODULUS == 0xffffffff00000001ul)
+
+#include "field/kernels/wide.cl"
 
 // NVIDIA's assembler gives sums of two terms to the multiplier, which is the busier unit. A third term prevents that.
 #if defined(__CUDACC__) && WORD_BITS == 32
@@ -43,7 +47,7 @@ INLINE word min_with_sum(word x, word y) {
 // For any x below 2P. If x < P, then x - P wraps around to more than x.
 INLINE word reduce_once(word x) { return min_with_sum(x, -P); }
 
-INLINE word tighten(word loose) { return SPARE_BIT ? reduce_once(loose) : loose; }
+INLINE word tighten(word loose) { return SPARE_BIT || GOLDILOCKS ? reduce_once(loose) : loose; }
 
 // b may also be P itself.
 INLINE word sub(word a, word b) {
@@ -57,15 +61,33 @@ INLINE word add_loose(word a, word b) { return SPARE_BIT ? a + b + OPAQUE_ZERO :
 INLINE word sub_loose(word a, word b) { return SPARE_BIT ? a - b + P : sub(a, b); }
 
 // (high R + low) / R, for high < P. The multiple of P that has the same low word is subtracted, so nothing carries.
-INLINE word reduce_montgomery(word high, word low) { return sub(high, mul_high(low * MODULUS_INVERSE, P)); }
+INLINE word reduce_montgomery(word high, word low) {
+#if GOLDILOCKS
+    return reduce_goldilocks(high, low);
+#else
+    return sub(high, mul_high(low * MODULUS_INVERSE, P));
+#endif
+}
 
 // a b / R, for any word a.
-INLINE word mul_montgomery(word a, word b) { return reduce_montgomery(mul_high(a, b), a * b); }
+INLINE word mul_montgomery(word a, word b) {
+    word high;
+    const word low = mul_wide(a, b, &high);
+    return reduce_montgomery(high, low);
+}
 
 // x w, for any word x. Shoup's estimate of x w / P is short by at most 1.
 INLINE word mul_factor(word x, Factor w) {
+    if (GOLDILOCKS) return mul_montgomery(x, w.value);
     return SPARE_BIT ? reduce_once(x * w.value - mul_high(x, w.quotient) * P)
                      : sub(mul_high(x, w.value), mul_high(x * w.quotient, P));
+}
+
+// The Factor for w, from w R.
+INLINE Factor factor_from_montgomery(word scaled) {
+    const word over_p = scaled * MODULUS_INVERSE;
+    const Factor w = {SPARE_BIT ? reduce_montgomery(0, scaled) : scaled, SPARE_BIT ? -over_p : over_p};
+    return w;
 }
 
 // The residue of any word.
@@ -74,28 +96,3 @@ INLINE word reduce(word x) {
     if (P > (word)-1 / 3) return reduce_once(reduce_once(x));
     return reduce_once(x - mul_high(x, (word)-1 / P) * P);
 }
-
-// A sum of products, kept modulo P R and reduced once, by `sum_montgomery`.
-typedef struct {
-    word low, high;
-} Sum;
-
-INLINE Sum empty_sum(void) {
-    const Sum zero = {0, 0};
-    return zero;
-}
-
-// sum + a b, for any word a. Both terms are below P R.
-INLINE Sum add_product(Sum sum, word a, word b) {
-#if WORD_BITS == 32 && SPARE_BIT
-    const u64 total = ((u64)sum.high << 32 | sum.low) + (u64)a * b;
-    const Sum result = {(word)total, reduce_once((word)(total >> 32))};
-#else
-    const word low = sum.low + a * b;
-    const Sum result = {low, add(sum.high, reduce_once(mul_high(a, b) + (low < sum.low)))};
-#endif
-    return result;
-}
-
-// sum / R.
-INLINE word sum_montgomery(Sum sum) { return reduce_montgomery(sum.high, sum.low); }

@@ -10,7 +10,11 @@
 // From the host: see group_kernel in ../group.hpp, and round_twiddles in ../twiddles.hpp.
 #include "ntt/kernels/round.cl"
 
+#if LOG_LENGTH == 0
+#define ROUNDS 0
+#else
 #define ROUNDS ((LOG_LENGTH + LOG_POINTS - 1) / LOG_POINTS)
+#endif
 
 // The threads that exchange with each other.
 #define TEAM_SIZE (1 << (LOG_COLUMNS + LOG_LENGTH > LOG_POINTS ? LOG_COLUMNS + LOG_LENGTH - LOG_POINTS : 0))
@@ -35,14 +39,30 @@ INLINE u32 padded(u32 index, int lower_window) {
     return index + (index >> (lower_window + LOG_POINTS) << lower_window);
 }
 
+#if CLUSTER_SIZE > 1
+// The groups of a cluster keep equal parts of the tile. Only the top window reaches outside a thread's own part.
+#define PART (GROUP_SIZE * POINTS)
+INLINE LOCAL word* slot(LOCAL word* tile, int window, int lower, u32 thread, u32 i) {
+    word* own = tile + padded(tile_index(window, thread, 0) % PART, lower) + padded((i << window) % PART, lower);
+    return 1 << window <= GROUP_SIZE ? own : (word*)in_other_group(own, tile_index(window, thread, i) / PART);
+}
+#else
+INLINE LOCAL word* slot(LOCAL word* tile, int window, int lower, u32 thread, u32 i) {
+    return tile + padded(tile_index(window, thread, 0), lower) + padded(i << window, lower);
+}
+#endif
+
+// Each run of 2^w threads owns one range of local memory in window w and in every lower one, however it is padded. So
+// only they need wait for each other, provided that the last exchange, if any, was to `from` or a lower window.
 INLINE void exchange(word* v, LOCAL word* tile, u32 thread, int from, int to) {
     const int lower = min(from, to);
-    LOCAL word* out = tile + padded(tile_index(from, thread, 0), lower);
-    LOCAL const word* in = tile + padded(tile_index(to, thread, 0), lower);
-    BARRIER(TEAM_SIZE);
-    FOR_POINTS(i) out[padded(i << from, lower)] = v[i];
-    BARRIER(TEAM_SIZE);
-    FOR_POINTS(i) v[i] = in[padded(i << to, lower)];
+    BARRIER(1 << from);
+    FOR_POINTS(i) * slot(tile, from, lower, thread, i) = v[i];
+    BARRIER(1 << max(from, to));
+    FOR_POINTS(i) v[i] = *slot(tile, to, lower, thread, i);
+#if CLUSTER_SIZE > 1
+    if (1 << to > GROUP_SIZE) BARRIER(1 << to);  // No group may end while another reads its memory.
+#endif
 }
 
 // Multiplies by the powers of c, or of 1/c. Takes loose values and gives canonical ones.
@@ -54,12 +74,12 @@ INLINE void twist(word* v, GLOBAL const Factor* twiddles, u32 thread, int round,
     GLOBAL const Factor* table = twiddles + bit_field(tile_index(window, thread, 0), low + stages, depth);
     FOR_POINTS(i) {
         const int j = bit_field(i << window, low, stages);
+        const int node = bit_field(i << window, low + stages, depth);
         if (round == 0 && NEGACYCLIC) {
             v[i] = mul_root(v[i], stages + 1, merging ? -j : j);
         } else if (round == 0 || j == 0) {
             v[i] = tighten(v[i]);
         } else {
-            const int node = bit_field(i << window, low + stages, depth);
             v[i] = mul_factor(v[i], table[(1 << (depth + stages)) + (j << depth) + node]);
         }
     }

@@ -25,22 +25,59 @@ INLINE word mul_root(word x, int log_order, int exponent) {
     return index == 0 ? tighten(x) : mul_factor(x, roots[index]);
 }
 
+// In Goldilocks the root of order POINTS is 2^ROOT_SHIFT, and values grow to 96 bits within a round. Elsewhere they
+// stay loose words. `enter` takes any word that `admit` has passed; `leave` gives a loose one.
+#if GOLDILOCKS
+
+typedef Wide lazy;
+
+INLINE word admit(word any) { return any; }
+
+// Every output of a transform has its first input as a term, so a bias on that one makes them all positive.
+INLINE lazy enter(word x, bool first) { return first ? widen_with_bias(x) : widen(x); }
+INLINE word leave(lazy x) { return narrow(x); }
+
+INLINE void butterfly(lazy* x, lazy* y, int stage, int exponent) {
+    const int shift =
+        (bit_field(exponent, 0, stage + 1) << (min(LOG_POINTS, LOG_LENGTH) - stage - 1)) * ROOT_SHIFT % 192;
+    const Wide a = *x;
+    const Wide b = shift_wide(*y, shift % 96);
+    *(shift < 96 ? x : y) = add_wide(a, b);
+    *(shift < 96 ? y : x) = sub_wide(a, b);
+}
+
+#else
+
+typedef word lazy;
+
+INLINE word admit(word any) { return reduce(any); }
+INLINE lazy enter(word x, bool first) { return x; }
+INLINE word leave(lazy x) { return x; }
+
+INLINE void butterfly(lazy* x, lazy* y, int stage, int exponent) {
+    const word a = stage == 0 ? *x : tighten(*x);
+    const word b = stage == 0 ? *y : mul_root(*y, stage + 1, exponent);
+    *x = add_loose(a, b);
+    *y = sub_loose(a, b);
+}
+
+#endif
+
 // Transforms along `stages` bits of the index into v, from bit `low` up. Takes canonical values and gives loose ones.
 // Both directions use Cooley and Tukey's butterfly: splitting by node, merging by position and with inverse roots.
 INLINE void transform_registers(word* v, int low, int stages, bool merging) {
+    lazy x[POINTS];
+    FOR_POINTS(i) x[i] = enter(v[i], bit_field(i, low, stages) == 0);
     UNROLL
     for (int stage = 0; stage < LOG_POINTS; ++stage) {
         if (stage >= stages) continue;
         const int bit = merging ? low + stage : low + stages - 1 - stage;
         FOR_POINTS(i) {
             if (bit_field(i, bit, 1) != 0) continue;
-            const int j = i | 1 << bit;
             const int exponent =
                 merging ? -(int)bit_field(i, low, stage) : reverse_small(bit_field(i, bit + 1, stage), stage);
-            const word a = stage == 0 ? v[i] : tighten(v[i]);
-            const word b = stage == 0 ? v[j] : mul_root(v[j], stage + 1, exponent);
-            v[i] = add_loose(a, b);
-            v[j] = sub_loose(a, b);
+            butterfly(&x[i], &x[i | 1 << bit], stage, exponent);
         }
     }
+    FOR_POINTS(i) v[i] = leave(x[i]);
 }

@@ -7,22 +7,30 @@
 //
 // Every BUFFER is bound before it is used: OpenCL passes a slice as a whole buffer and an offset.
 // RESIDENT_GROUPS asks for few enough registers that so many groups fit one multiprocessor.
+// On CUDA, CLUSTER_SIZE groups can work as one: THREAD_INDEX then counts through them all, and GROUP_INDEX counts
+// clusters.
 
-#ifndef RESIDENT_GROUPS
-#define RESIDENT_GROUPS 1
-#endif
-
-// Unrolling and inlining keep a GPU's arrays in registers. A CPU's OpenCL driver would only take longer to compile.
+// Unrolling keeps a GPU's arrays in registers. A CPU's OpenCL driver would only take many times as long to compile.
 #ifdef KEEP_LOOPS
 #define UNROLL _Pragma("nounroll")
-#define ALWAYS_INLINE
 #else
 #define UNROLL _Pragma("unroll")
+#endif
+
+// PoCL needs this too: it miscompiles a barrier under a condition that only inlining shows to be constant.
+#ifndef ALWAYS_INLINE
 #define ALWAYS_INLINE __attribute__((always_inline))
 #endif
 
 #if defined(__CUDACC__) || defined(__NV_CL_C_VERSION)
 #define HAS_PTX
+#endif
+
+// A hint that global memory will soon be read.
+#ifdef HAS_PTX
+#define PREFETCH(address) asm volatile("prefetch.global.L1 [%0];" ::"l"(address))
+#else
+#define PREFETCH(address)
 #endif
 
 #define VALUE(type, name) const type name
@@ -47,11 +55,16 @@ typedef ulong u64;
 INLINE u32 mul_hi32(u32 a, u32 b) { return mul_hi(a, b); }
 INLINE u64 mul_hi64(u64 a, u64 b) { return mul_hi(a, b); }
 
-// Orders local memory within each aligned run of `threads` threads, at least. The whole group must reach it.
-#define BARRIER(threads) barrier(CLK_LOCAL_MEM_FENCE)
+// Orders memory accesses within each aligned run of `threads` threads, at least. The whole group must reach it.
+#define BARRIER(threads) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-// Orders the whole group's accesses to global memory.
-#define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
+// The low `bits` bits of x, in reverse order.
+INLINE u64 reverse_bits(u64 x, u32 bits) {
+    x = (x & 0x5555555555555555ul) << 1 | (x >> 1 & 0x5555555555555555ul);
+    x = (x & 0x3333333333333333ul) << 2 | (x >> 2 & 0x3333333333333333ul);
+    x = (x & 0x0f0f0f0f0f0f0f0ful) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0ful);
+    return bits == 0 ? 0 : as_ulong(as_uchar8(x).s76543210) >> (64 - bits);
+}
 
 #else
 
@@ -59,7 +72,11 @@ typedef unsigned char u8;
 typedef unsigned int u32;
 typedef unsigned long long u64;
 
+#if CLUSTER_SIZE > 1
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS) __cluster_dims__(CLUSTER_SIZE)
+#else
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS)
+#endif
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -67,13 +84,27 @@ typedef unsigned long long u64;
 #define BUFFER(type, name) type* name
 #define BIND(name)
 #define LOCAL_ARRAY(type, name) extern __shared__ __align__(16) type name[]
-#define THREAD_INDEX (threadIdx.x)
-#define GROUP_INDEX ((u64)blockIdx.x)
+#define THREAD_INDEX (blockIdx.x % CLUSTER_SIZE * GROUP_SIZE + threadIdx.x)
+#define GROUP_INDEX ((u64)(blockIdx.x / CLUSTER_SIZE))
 
 INLINE u32 mul_hi32(u32 a, u32 b) { return __umulhi(a, b); }
 INLINE u64 mul_hi64(u64 a, u64 b) { return __umul64hi(a, b); }
 
-#define BARRIER(threads) ((threads) <= 32 && GROUP_SIZE % 32 == 0 ? __syncwarp() : __syncthreads())
-#define GLOBAL_BARRIER() __syncthreads()
+INLINE void BARRIER(int threads) {
+#if CLUSTER_SIZE > 1
+    if (threads > GROUP_SIZE) {
+        asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+        return;
+    }
+#endif
+    threads <= 32 && GROUP_SIZE % 32 == 0 ? __syncwarp() : __syncthreads();
+}
+
+#if CLUSTER_SIZE > 1
+// The same place in the local memory of another group of the cluster.
+INLINE void* in_other_group(void* own, u32 group) { return __cluster_map_shared_rank(own, group); }
+#endif
+
+INLINE u64 reverse_bits(u64 x, u32 bits) { return bits == 0 ? 0 : __brevll(x) >> (64 - bits); }
 
 #endif

@@ -26,6 +26,8 @@ const char* meaning(cl_int status) {
             return "the device is out of memory";
         case CL_OUT_OF_RESOURCES:
             return "the device ran out of resources, or a kernel faulted";
+        case -9999:  // NVIDIA's own.
+            return "a kernel faulted";
         case CL_OUT_OF_HOST_MEMORY:
             return "the driver is out of host memory";
         case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "ntt/network.hpp"
+#include "ntt/view.hpp"
+
+namespace ringmill::ntt {
+
+/// Runs one network on one device. It is immutable.
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    /// The views are of the base field, not empty, and the same or apart. `out` is a whole number of the network's
+    /// blocks, from `first_block` on. With `reverse`, it is then put in the other order.
+    virtual void run(const Stream& stream, const View& in, const View& out, size_t first_block, bool reverse) const = 0;
+
+    [[nodiscard]] virtual size_t table_bytes() const = 0;
+};
+
+std::unique_ptr<Engine> make_cpu_engine(const Device& device, const Network& network);
+std::unique_ptr<Engine> make_gpu_engine(const Device& device, const Network& network);
+
+inline std::unique_ptr<Engine> make_engine(const Device& device, const Network& network) {
+    return (device.info().runs_kernels ? make_gpu_engine : make_cpu_engine)(device, network);
+}
+
+}  // namespace ringmill::ntt

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ntt/gpu_plan.hpp"
+#include "ntt/view.hpp"
+
+namespace ringmill::ntt {
+
+/// One pass on a GPU: its kernel and its tables.
+class GpuPass {
+public:
+    GpuPass(const Device& device, const Network& network, const PassPlan& plan);
+
+    [[nodiscard]] size_t table_bytes() const { return twiddles_.size() + twists_.size() + weights_.size(); }
+
+    /// The arguments are those of Engine::run.
+    void run(const Stream& stream, const View& in, const View& out, size_t first_block) const;
+
+private:
+    template <typename Word>
+    void make_tables(const Device& device, const Network& network, const PassPlan& plan);
+
+    Pass pass_;
+    unsigned log_blocks_;
+    size_t lines_per_group_;
+    runtime::Kernel kernel_;
+    Buffer<const std::byte> twiddles_, twists_, weights_;
+};
+
+}  // namespace ringmill::ntt

@@ -1,0 +1,114 @@
+// The preferences here were measured on an H100. Any of them gives the same result.
+#include "ntt/gpu_plan.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "support/fail.hpp"
+
+namespace ringmill::ntt {
+namespace {
+
+constexpr unsigned longest_column = 10;
+constexpr unsigned longest_row = 16;
+
+/// log2 of a thread's elements, by log2 of the line's length.
+constexpr std::array<unsigned, longest_row + 1> points_for{0, 1, 2, 3, 4, 3, 3, 4, 4, 5, 5, 4, 4, 5, 5, 5, 4};
+
+class Planner {
+public:
+    Planner(const DeviceInfo& device, const Modulus& modulus)
+        : device_(device), modulus_(modulus), narrow_(modulus.word_bits() == 32) {}
+
+    /// The cheapest lengths, from the top.
+    [[nodiscard]] std::vector<unsigned> lengths(unsigned log_size, Lowest lowest) const {
+        std::vector<unsigned> best;
+        double least = 0;
+        for (unsigned last = std::min(log_size, 5U); last <= std::min(log_size, longest_row); ++last) {
+            if (!shape(last, lowest) || (lowest == Lowest::transposed && log_size - last < 5)) continue;
+            for (unsigned longest = longest_column; longest > 0; --longest) {
+                if (!shape(longest, Lowest::columns)) continue;
+                std::vector<unsigned> parts =
+                    last == log_size ? std::vector<unsigned>() : even_parts(log_size - last, longest);
+                double total = cost(last, lowest);
+                for (const unsigned part : parts) total += cost(part, Lowest::columns);
+                parts.push_back(last);
+                if (best.empty() || total < least) std::tie(best, least) = std::pair(parts, total);
+            }
+        }
+        if (best.empty()) {
+            fail("ntt: {} is too small: it allows groups of {} threads with {} bytes of local memory", device_.id,
+                 device_.max_group_size, device_.local_memory_bytes);
+        }
+        return best;
+    }
+
+    /// Nothing if the device has no room for such lines.
+    [[nodiscard]] std::optional<GroupShape> shape(unsigned log_length, Lowest kind) const {
+        const Domain sizes{modulus_, log_length, false, 1};
+        const unsigned log_points = points_for[log_length];
+        if (log_length > (kind != Lowest::rows ? longest_column : narrow_ ? longest_row : 12)) return std::nullopt;
+
+        // Lines side by side come 128 bytes at a time, since shorter accesses cost nearly as much. But two tiles must
+        // fit a multiprocessor, so that one is computed while the other loads.
+        const unsigned log_word = floor_log2(modulus_.word_bytes());
+        const unsigned least_tile = kind == Lowest::rows ? log_length : std::min(log_length + 7, 16U) - log_word;
+        const unsigned log_cluster = log_length >= 15 ? 3 : 0;
+        for (unsigned log_tile = std::max(least_tile, log_points + 7); log_tile >= least_tile; --log_tile) {
+            const GroupShape shape{log_tile, log_points, kind == Lowest::columns ? log_tile - log_length : 0,
+                                   log_cluster};
+            if (shape.fits(sizes, device_, kind == Lowest::transposed ? transposing_bytes(shape, log_length) : 0))
+                return shape;
+            if (log_tile == 0) break;
+        }
+        return std::nullopt;
+    }
+
+    /// The padding of `transpose` in kernels/pass.cl, beyond that of an exchange.
+    [[nodiscard]] size_t transposing_bytes(const GroupShape& shape, unsigned log_length) const {
+        return 2 * pow2(shape.log_tile - log_length) * modulus_.word_bytes();
+    }
+
+    /// How many threads to keep on a multiprocessor, which sets how many registers each may have.
+    [[nodiscard]] size_t resident_threads(const GroupShape& shape) const {
+        if (!narrow_) return shape.log_points == 5 ? 512 : 768;
+        if (shape.log_points == 5) return shape.log_tile >= 14 ? 1024 : 768;
+        return shape.log_cluster > 0 ? 2048 : 1536;
+    }
+
+private:
+    /// In trips through memory, which is what a pass costs until its arithmetic takes longer.
+    [[nodiscard]] double cost(unsigned log_length, Lowest kind) const {
+        const double tie_break = 1e-4 * log_length * log_length;
+        if (log_length <= 8) return 1 + tie_break;
+        if (kind != Lowest::rows) return (narrow_ && log_length == 9 ? 1.05 : 1.2) + tie_break;
+        return (narrow_ ? 1 + 0.1 * (std::max(log_length, 12U) - 12) : 1.4) + tie_break;
+    }
+
+    const DeviceInfo& device_;
+    const Modulus& modulus_;
+    bool narrow_;
+};
+
+}  // namespace
+
+std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest) {
+    const Planner planner(device, network.modulus);
+    std::vector<PassPlan> plans;
+    for (const Pass& pass : make_passes(network, planner.lengths(network.log_size, lowest))) {
+        const Lowest kind = pass.below == 0 ? lowest : Lowest::columns;
+        const GroupShape shape = planner.shape(pass.log_length, kind).value();
+        const unsigned log_low = (pass.log_length - shape.log_points) / 2;
+        runtime::KernelSpec kernel = group_kernel("ntt/kernels/pass.cl", domain_of(network, pass), shape);
+        kernel.defines.set("MERGING", network.direction == Direction::merge ? 1 : 0)
+            .set("TRANSPOSING", kind == Lowest::transposed ? 1 : 0)
+            .set("LOG_LOW", log_low);
+        kernel.want_resident(device, planner.resident_threads(shape));
+        if (kind == Lowest::transposed) kernel.local_bytes += planner.transposing_bytes(shape, pass.log_length);
+        plans.push_back({pass, shape, log_low, kernel});
+    }
+    return plans;
+}
+
+}  // namespace ringmill::ntt

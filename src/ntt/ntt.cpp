@@ -1,0 +1,98 @@
+#include "ringmill/ntt.hpp"
+
+#include "ntt/reversal.hpp"
+#include "ntt/transform.hpp"
+#include "runtime/checks.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill {
+namespace {
+
+using ntt::View;
+
+std::pair<View, View> checked_pair(std::string_view what, const Device& device, const Stream& stream,
+                                   const ConstBatch& in, const Batch& out, size_t length, size_t word_bytes) {
+    runtime::require_on_device(what, device, stream);
+    std::pair views{View::of(what, device, in, length, word_bytes), View::of(what, device, out, length, word_bytes)};
+    ntt::require_matching(what, views.first, views.second);
+    ntt::require_same_or_apart(what, views.first, views.second);
+    return views;
+}
+
+}  // namespace
+
+struct Ntt::State {
+    State(const Device& on, const Field& field, const NttOptions& options)
+        : device(on),
+          forward("ntt", on, field, options, ntt::Way::forward),
+          inverse("ntt", on, field, options, ntt::Way::inverse),
+          length(pow2(options.log_size)),
+          word_bytes(field.element_bytes()) {}
+
+    void run(const ntt::Transform& transform, const Stream& stream, const ConstBatch& in, const Batch& out) const {
+        const auto [from, to] = checked_pair("ntt", device, stream, in, out, length, word_bytes);
+        transform.run(stream, from, to);
+    }
+
+    template <typename Word>
+    void run(const ntt::Transform& transform, const Stream& stream, std::span<Word> data, const Layout& layout) const {
+        runtime::require_on_device("ntt", device, stream);
+        ntt::require_word_size("ntt", sizeof(Word), word_bytes);
+        ntt::transform_on_host(transform, stream, std::as_writable_bytes(data), layout, length, word_bytes);
+    }
+
+    Device device;
+    ntt::Transform forward, inverse;
+    size_t length;
+    size_t word_bytes;
+};
+
+Ntt::Ntt(const Device& device, const Field& field, const NttOptions& options)
+    : state_(std::make_shared<State>(device, field, options)) {}
+
+void Ntt::forward(const Stream& stream, const ConstBatch& in, const Batch& out) const {
+    state_->run(state_->forward, stream, in, out);
+}
+
+void Ntt::inverse(const Stream& stream, const ConstBatch& in, const Batch& out) const {
+    state_->run(state_->inverse, stream, in, out);
+}
+
+void Ntt::forward_on_host(const Stream& stream, std::span<u32> data, const Layout& layout) const {
+    state_->run(state_->forward, stream, data, layout);
+}
+
+void Ntt::forward_on_host(const Stream& stream, std::span<u64> data, const Layout& layout) const {
+    state_->run(state_->forward, stream, data, layout);
+}
+
+void Ntt::inverse_on_host(const Stream& stream, std::span<u32> data, const Layout& layout) const {
+    state_->run(state_->inverse, stream, data, layout);
+}
+
+void Ntt::inverse_on_host(const Stream& stream, std::span<u64> data, const Layout& layout) const {
+    state_->run(state_->inverse, stream, data, layout);
+}
+
+size_t Ntt::table_bytes() const { return state_->forward.table_bytes() + state_->inverse.table_bytes(); }
+
+struct BitReversal::State {
+    State(const Device& on, size_t size) : device(on), length(size), narrow(on, sizeof(u32)), wide(on, sizeof(u64)) {}
+
+    Device device;
+    size_t length;
+    ntt::Reversal narrow, wide;
+};
+
+BitReversal::BitReversal(const Device& device, unsigned log_size) {
+    if (log_size > 56) fail("bit reversal: length 2^{} is beyond the limit of 2^56", log_size);
+    state_ = std::make_shared<State>(device, pow2(log_size));
+}
+
+void BitReversal::apply(const Stream& stream, const ConstBatch& in, const Batch& out) const {
+    const auto [source, target] =
+        checked_pair("bit reversal", state_->device, stream, in, out, state_->length, in.word_bytes);
+    (in.word_bytes == sizeof(u32) ? state_->narrow : state_->wide).run(stream, source, target);
+}
+
+}  // namespace ringmill
