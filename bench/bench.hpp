@@ -36,6 +36,7 @@ struct Case {
 std::vector<Case> all_cases();
 std::vector<Case> commit_cases();
 std::vector<Case> ntt_cases();
+std::vector<Case> polynomial_cases();
 
 /// Adds "cpu/NAME/SET/N-thread" for each instruction set of this CPU, on one thread and on two.
 void add_cpu_cases(std::vector<Case>& cases, const std::string& name, const std::function<Result(const Stream&)>& run);

@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 namespace ringmill {
-namespace {
 
 std::string word_literal(const Modulus& modulus, u64 x) {
     return fmt::format("{:#x}{}", x, modulus.word_bits() == 32 ? "u" : "ul");
 }
-
-}  // namespace
 
 runtime::Defines field_defines(const Modulus& modulus) {
     runtime::Defines defines;

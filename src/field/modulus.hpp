@@ -46,6 +46,9 @@ public:
     /// For a prime p.
     [[nodiscard]] constexpr u64 inverse(u64 x) const { return power(x, p_ - 2); }
 
+    /// 1 / 2^k, for 2^k dividing p - 1.
+    [[nodiscard]] constexpr u64 inverse_of_pow2(unsigned k) const { return p_ - ((p_ - 1) >> k); }
+
     /// 1/p modulo R.
     [[nodiscard]] constexpr u64 word_inverse() const { return low_word(p_inverse_); }
 

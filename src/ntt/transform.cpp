@@ -23,7 +23,7 @@ Network network_for(std::string_view what, const Field& field, const NttOptions&
             .root = coefficients_are_natural ? root : modulus.inverse(root),
             .natural_shift = coefficients_are_natural ? shift : 1,
             .reversed_shift = coefficients_are_natural ? 1 : shift,
-            .scale = way == Way::inverse ? modulus.inverse(pow2(options.log_size)) : 1};
+            .scale = way == Way::inverse ? modulus.inverse_of_pow2(options.log_size) : 1};
 }
 
 }  // namespace

@@ -14,6 +14,9 @@ INLINE Sum empty_sum(void) {
     return zero;
 }
 
+// What `add_product` needs done to any word before it can be b.
+INLINE word as_factor_of_sum(word any) { return any; }
+
 INLINE Sum add_product(Sum s, word a, word b) {
     asm("mad.lo.cc.u32 %0, %8, %10, %0; madc.hi.cc.u32 %1, %8, %10, %1;"
         "madc.lo.cc.u32 %2, %9, %11, %2; madc.hi.cc.u32 %3, %9, %11, %3; addc.u32 %4, %4, 0;"
@@ -44,6 +47,8 @@ INLINE Sum empty_sum(void) {
     const Sum zero = {0, 0};
     return zero;
 }
+
+INLINE word as_factor_of_sum(word any) { return reduce(any); }
 
 // sum + a b, for any word a. Both terms are below P R.
 INLINE Sum add_product(Sum sum, word a, word b) {

@@ -13,8 +13,11 @@
 // Unrolling keeps a GPU's arrays in registers. A CPU's OpenCL driver would only take many times as long to compile.
 #ifdef KEEP_LOOPS
 #define UNROLL _Pragma("nounroll")
+#define UNROLL_BY(count) UNROLL
 #else
 #define UNROLL _Pragma("unroll")
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLL_BY(count) PRAGMA(unroll count)
 #endif
 
 // PoCL needs this too: it miscompiles a barrier under a condition that only inlining shows to be constant.

@@ -1,0 +1,94 @@
+// What a back end does for vectors and for evaluation, on arguments that have been checked and are not empty.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "field/modulus.hpp"
+#include "ntt/view.hpp"
+#include "ringmill/vector.hpp"
+
+namespace ringmill::poly {
+
+using ntt::View;
+
+/// The field of an engine's outputs. Its inputs are of that field or of the prime field.
+struct Arithmetic {
+    /// The Montgomery product by this takes any stored word to Montgomery form.
+    [[nodiscard]] u64 into() const {
+        return modulus.to_montgomery(form == Form::montgomery ? 1 : modulus.to_montgomery(1));
+    }
+
+    /// The stored form of 1. The Montgomery product by it takes Montgomery form to the stored one.
+    [[nodiscard]] u64 stored_one() const { return form == Form::montgomery ? modulus.to_montgomery(1) : 1; }
+
+    Modulus modulus;
+    unsigned degree;
+    u64 constant;  ///< x^degree.
+    Form form;
+};
+
+/// How to find coefficient c of element i. Kernels take this struct as it is.
+struct Access {
+    u64 element = 0;  ///< Strides, in words. That of the elements is 0 where one stands for all.
+    u64 coefficient = 0;
+    std::array<u64, 4> constant{};  ///< The only element, if there is no memory.
+    u32 degree = 1;
+    u32 in_memory = 0;
+};
+
+/// One vector, or one element for every place.
+struct Source {
+    Source() = default;
+    Source(const View& view)
+        : words(view.words),
+          access{view.length == 1 ? 0 : view.strides.element, view.strides.coefficient, {}, view.degree, 1} {}
+
+    Buffer<std::byte> words;
+    Access access;
+};
+
+/// first * ratio^e in Montgomery form, as the product of one entry for each of `digits` bytes of e.
+struct PowerTable {
+    static PowerTable make(const Device& device, const Modulus& modulus, u64 first, u64 ratio, unsigned exponent_bits);
+
+    Buffer<const std::byte> words;
+    u32 digits;
+};
+
+/// The points shift w^i, for i below 2^log_size.
+struct Coset {
+    unsigned log_size;
+    Order order;
+    u64 inverse_root;     ///< 1/w.
+    PowerTable points;    ///< shift w^i.
+    PowerTable inverses;  ///< Their inverses.
+};
+
+enum class Operation { add, subtract, multiply, copy };
+
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    virtual void apply(const Stream& stream, Operation operation, const Source& a, const Source& b,
+                       const View& out) const = 0;
+    virtual void invert(const Stream& stream, const Source& a, const View& out) const = 0;
+    virtual void powers(const Stream& stream, const Source& base, const View& out) const = 0;
+
+    virtual void quotient(const Stream& stream, const Coset& coset, const Source& values, const Source& z,
+                          const Source& value_at_z, const View& out) const = 0;
+
+    /// With y = point / (shift w^i), Lagrange coefficient i is (1 + y + ... + y^(n-1)) / n, which is the product of
+    /// 1 + y^(2^k) over k < log_size, over n. That divides by nothing, so no point is special. Factor k repeats with
+    /// period n / 2^k and y^(2^k) changes sign half way, so all n coefficients take about 2n products.
+    virtual void weights(const Stream& stream, const Coset& coset, const Source& point, const View& out) const = 0;
+
+    /// out[r * values.count + j] is the dot product of polynomial j of `values` and polynomial r of `weights`.
+    virtual void dot(const Stream& stream, const View& values, const View& weights, const View& out) const = 0;
+};
+
+std::unique_ptr<Engine> make_cpu_engine(const Device& device, const Arithmetic& arithmetic);
+std::unique_ptr<Engine> make_gpu_engine(const Device& device, const Arithmetic& arithmetic);
+
+}  // namespace ringmill::poly

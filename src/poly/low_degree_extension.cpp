@@ -1,0 +1,79 @@
+#include "ntt/reversal.hpp"
+#include "ntt/transform.hpp"
+#include "ringmill/polynomial.hpp"
+#include "runtime/checks.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill {
+namespace {
+
+using ntt::View;
+
+constexpr std::string_view what = "extend";
+
+/// The long transform of the coefficients and their padding, less the stages that would only copy.
+ntt::Network network_for(const Field& field, const ExtendOptions& options) {
+    return {.modulus = field.arithmetic(),
+            .direction = ntt::Direction::split,
+            .log_size = options.log_size,
+            .log_blocks = options.log_factor,
+            .root = ntt::choose_root(what, field, options.root, u64{options.log_size} + options.log_factor),
+            .natural_shift = ntt::checked_shift(what, field, options.shift.value_or(field.generator()))};
+}
+
+}  // namespace
+
+struct LowDegreeExtension::State {
+    State(const Device& on, const Field& field, const ExtendOptions& chosen)
+        : device(on),
+          options(chosen),
+          network(network_for(field, chosen)),
+          interpolation(what, on, field, {chosen.log_size, chosen.input_order, Order::natural, 1, network.root},
+                        ntt::Way::inverse),
+          reversal(on, field.element_bytes()) {}
+
+    void run(const Stream& stream, const ConstBatch& in, const Batch& out, size_t first_block, size_t blocks) const {
+        runtime::require_on_device(what, device, stream);
+        const size_t length = pow2(options.log_size);
+        const View source = View::of(what, device, in, length, network.modulus.word_bytes());
+        const View target = View::of(what, device, out, blocks * length, network.modulus.word_bytes());
+        ntt::require_matching(what, source, target);
+        ntt::require_same_or_apart(what, source, target);
+        for (const auto& [from, to] : ntt::base_field_parts(coefficients_of(stream, source), target)) {
+            engine.get([this] { return ntt::make_engine(device, network); })
+                .run(stream, from, to, first_block, options.output_order == Order::natural);
+        }
+    }
+
+    /// In natural order.
+    [[nodiscard]] View coefficients_of(const Stream& stream, const View& source) const {
+        if (options.from_coefficients && options.input_order == Order::natural) return source;
+        View coefficients = View::scratch(stream, source, source.length);
+        options.from_coefficients ? reversal.run(stream, source, coefficients)
+                                  : interpolation.run(stream, source, coefficients);
+        return coefficients;
+    }
+
+    Device device;
+    ExtendOptions options;
+    ntt::Network network;
+    ntt::Transform interpolation;
+    ntt::Reversal reversal;
+    Lazy<ntt::Engine> engine;
+};
+
+LowDegreeExtension::LowDegreeExtension(const Device& device, const Field& field, const ExtendOptions& options)
+    : state_(std::make_shared<State>(device, field, options)) {}
+
+void LowDegreeExtension::extend(const Stream& stream, const ConstBatch& in, const Batch& out) const {
+    state_->run(stream, in, out, 0, pow2(state_->options.log_factor));
+}
+
+void LowDegreeExtension::extend_coset(const Stream& stream, const ConstBatch& in, size_t coset,
+                                      const Batch& out) const {
+    const unsigned log_factor = state_->options.log_factor;
+    if (coset >= pow2(log_factor)) fail("{}: there is no coset {}, since there are {}", what, coset, pow2(log_factor));
+    state_->run(stream, in, out, reverse_bits(coset, log_factor), 1);
+}
+
+}  // namespace ringmill
