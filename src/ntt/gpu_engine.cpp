@@ -32,7 +32,7 @@ public:
             return;
         }
         const View* from = &in;
-        for (const GpuPass& pass : passes_for(contiguous ? Lowest::rows : Lowest::columns)) {
+        for (const GpuPass& pass : passes_for(contiguous ? Lowest::rows : Lowest::columns, out)) {
             pass.run(stream, *std::exchange(from, &out), out, first_block);
         }
         if (reverse) reversal_.run(stream, out, out);
@@ -51,7 +51,7 @@ public:
 private:
     /// Saves the reversal's trip through memory, by going through scratch memory.
     void run_transposed(const Stream& stream, const View& in, const View& out, size_t first_block) const {
-        const Passes& passes = passes_for(Lowest::transposed);
+        const Passes& passes = passes_for(Lowest::transposed, out);
         const View between = View::scratch(stream, out, out.length);
         for (const GpuPass& pass : passes) {
             pass.run(stream, &pass == &passes.front() ? in : between, &pass == &passes.back() ? out : between,
@@ -59,10 +59,11 @@ private:
         }
     }
 
-    [[nodiscard]] const Passes& passes_for(Lowest lowest) const {
-        return passes_[static_cast<size_t>(lowest)].get([&] {
+    [[nodiscard]] const Passes& passes_for(Lowest lowest, const View& out) const {
+        const Load load = out.count * out.length < device_.info().compute_units * 32 * KiB ? Load::light : Load::heavy;
+        return passes_[2 * static_cast<size_t>(lowest) + static_cast<size_t>(load)].get([&] {
             auto passes = std::make_unique<Passes>();
-            for (const PassPlan& plan : plan_passes(device_.info(), network_, lowest)) {
+            for (const PassPlan& plan : plan_passes(device_.info(), network_, lowest, load)) {
                 passes->emplace_back(device_, network_, plan);
             }
             return passes;
@@ -72,7 +73,7 @@ private:
     Device device_;
     Network network_;
     size_t scratch_bytes_;
-    std::array<Lazy<Passes>, 3> passes_;
+    std::array<Lazy<Passes>, 6> passes_;
     Reversal reversal_;
 };
 

@@ -18,8 +18,8 @@ constexpr std::array<unsigned, longest_row + 1> points_for{0, 1, 2, 3, 4, 3, 3, 
 
 class Planner {
 public:
-    Planner(const DeviceInfo& device, const Modulus& modulus)
-        : device_(device), modulus_(modulus), narrow_(modulus.word_bits() == 32) {}
+    Planner(const DeviceInfo& device, const Modulus& modulus, Load load)
+        : device_(device), modulus_(modulus), narrow_(modulus.word_bits() == 32), load_(load) {}
 
     /// The cheapest lengths, from the top.
     [[nodiscard]] std::vector<unsigned> lengths(unsigned log_size, Lowest lowest) const {
@@ -82,19 +82,21 @@ private:
     [[nodiscard]] double cost(unsigned log_length, Lowest kind) const {
         const double tie_break = 1e-4 * log_length * log_length;
         if (log_length <= 8) return 1 + tie_break;
-        if (kind != Lowest::rows) return (narrow_ && log_length == 9 ? 1.05 : 1.2) + tie_break;
-        return (narrow_ ? 1 + 0.1 * (std::max(log_length, 12U) - 12) : 1.4) + tie_break;
+        if (!narrow_) return (kind == Lowest::rows ? 1.4 : 1.2) + tie_break;
+        if (kind == Lowest::rows) return (log_length <= 11 ? 1 : 1.05 + 0.1 * (log_length - 12)) + tie_break;
+        return (log_length == 9 && load_ == Load::heavy ? 1.02 : 1.2) + tie_break;
     }
 
     const DeviceInfo& device_;
     const Modulus& modulus_;
     bool narrow_;
+    Load load_;
 };
 
 }  // namespace
 
-std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest) {
-    const Planner planner(device, network.modulus);
+std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest, Load load) {
+    const Planner planner(device, network.modulus, load);
     std::vector<PassPlan> plans;
     for (const Pass& pass : make_passes(network, planner.lengths(network.log_size, lowest))) {
         const Lowest kind = pass.below == 0 ? lowest : Lowest::columns;

@@ -15,6 +15,9 @@ enum class Lowest {
     transposed,  ///< As rows, and the pass writes them in natural order. It splits, and not in place.
 };
 
+/// Whether a job has enough elements to fill the device with the largest tiles.
+enum class Load { light, heavy };
+
 struct PassPlan {
     Pass pass;
     GroupShape shape;
@@ -26,6 +29,6 @@ struct PassPlan {
 constexpr unsigned shortest_transposed = 14;
 
 /// In the order in which they run.
-std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest);
+std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest, Load load);
 
 }  // namespace ringmill::ntt

@@ -10,6 +10,13 @@ namespace ringmill::poly {
 
 using runtime::KernelSpec;
 
+namespace {
+
+/// More would leave too few registers for the loads that keep memory busy.
+size_t sums_per_thread(const Modulus& modulus) { return modulus.word_bits() == 32 ? 16 : 4; }
+
+}  // namespace
+
 GpuKernels::GpuKernels(const DeviceInfo& device, const Arithmetic& arithmetic)
     : device_(device), arithmetic_(arithmetic) {}
 
@@ -53,8 +60,7 @@ KernelSpec GpuKernels::weights(const Coset& coset) const {
 }
 
 size_t GpuKernels::dot_columns(unsigned log_rows) const {
-    const size_t sums = arithmetic_.modulus.word_bits() == 32 ? 16 : 8;
-    return std::min<size_t>(sums >> log_rows, 4);
+    return std::clamp<size_t>(sums_per_thread(arithmetic_.modulus) >> log_rows, 1, 4);
 }
 
 KernelSpec GpuKernels::dot_slices(unsigned log_rows) const {
@@ -62,7 +68,7 @@ KernelSpec GpuKernels::dot_slices(unsigned log_rows) const {
     kernel.defines =
         field_defines(arithmetic_.modulus).set("ROWS", pow2(log_rows)).set("COLUMNS", dot_columns(log_rows));
     kernel = with_local_words(kernel, dot_columns(log_rows) << log_rows);
-    kernel.want_resident(device_, 512);
+    kernel.want_resident(device_, pow2(log_rows) < sums_per_thread(arithmetic_.modulus) ? 512 : 256);
     return kernel;
 }
 

@@ -12,7 +12,7 @@ void compile_plan(u64 p, unsigned log_size, ntt::Direction direction, ntt::Lowes
                                .direction = direction,
                                .log_size = log_size,
                                .root = Field(p).root_of_unity(log_size).to_u64()};
-    for (const ntt::PassPlan& plan : ntt::plan_passes(cuda_limits(architecture), network, lowest))
+    for (const ntt::PassPlan& plan : ntt::plan_passes(cuda_limits(architecture), network, lowest, ntt::Load::heavy))
         expect_compiles(plan.kernel, architecture);
 }
 
