@@ -1,7 +1,7 @@
 // The answers come from plain-integer models in Python, which share no code with the library.
 #include "cli/known_answers.hpp"
 
-#include "ringmill/commit.hpp"
+#include "ringmill/ringmill.hpp"
 #include "support/shake.hpp"
 #include "support/text.hpp"
 
@@ -34,10 +34,89 @@ std::string commit_from_host(const Stream& stream) {
     return CommitKey(stream.device()).commit(stream, sample_message("a", 4194305)).digest();
 }
 
+/// Polynomial work on 2^15 sample words. Each answer is the hash of the words that come out.
+template <typename Word>
+class PolynomialChecks {
+public:
+    explicit PolynomialChecks(Stream stream)
+        : stream_(std::move(stream)),
+          words_(stream_.upload(sample_message("b", sizeof(Word) << 15)).template as<Word>()) {}
+
+    [[nodiscard]] std::string forward() const {
+        Ntt(device(), field_, {.log_size = 15, .output_order = Order::bit_reversed}).forward(stream_, words_);
+        return hash(words_);
+    }
+
+    [[nodiscard]] std::string inverse_of_columns() const {
+        const Ntt ntt(device(), field_, {.log_size = 10, .input_order = Order::bit_reversed, .shift = 5});
+        ntt.inverse(stream_, {words_, {Arrangement::row_major}});
+        return hash(words_);
+    }
+
+    [[nodiscard]] std::string extend() const {
+        const Buffer<Word> out(device(), words_.size());
+        LowDegreeExtension(device(), field_, {.log_size = 12, .log_factor = 3})
+            .extend(stream_, words_.slice(0, 4096), out);
+        return hash(out);
+    }
+
+    [[nodiscard]] std::string open() const {
+        const Barycentric coset(device(), extension_, {.log_size = 8, .shift = field_.generator()});
+        const Buffer<Word> value(device(), degree_);
+        const Buffer<Word> quotient(device(), 256 * degree_);
+        coset.evaluate(stream_, words_.slice(0, 256), point_, {value, degree_});
+        coset.quotient(stream_, words_.slice(0, 256), point_, {value, degree_}, {quotient, degree_});
+        return hash(quotient);
+    }
+
+    /// The sum of x_i + point^i / x_i.
+    [[nodiscard]] std::string combine() const {
+        const VectorOps ops(device(), extension_);
+        const auto vector = [this](size_t which) {
+            return Values(words_.slice(which * 300 * degree_, 300 * degree_), degree_);
+        };
+        const Buffer<Word> total(device(), degree_);
+        ops.invert(stream_, vector(0), vector(1));
+        ops.powers(stream_, point_, vector(2));
+        ops.multiply(stream_, vector(1), vector(2), vector(1));
+        ops.add(stream_, vector(0), vector(1), vector(1));
+        ops.sum(stream_, vector(1), {total, degree_});
+        return hash(total);
+    }
+
+private:
+    [[nodiscard]] const Device& device() const { return stream_.device(); }
+    [[nodiscard]] std::string hash(const Buffer<Word>& words) const {
+        return to_hex(Shake().absorb_words(stream_.download(words)).digest());
+    }
+
+    Stream stream_;
+    Buffer<Word> words_;
+    Field field_ = sizeof(Word) == 8 ? Field::goldilocks() : Field::babybear();
+    Extension extension_ = Extension::standard(field_);
+    unsigned degree_ = extension_.degree();
+    Element point_ = degree_ == 2 ? Element{2, 3} : Element{2, 3, 4, 5};
+};
+
+template <typename Word>
+void add_polynomial_checks(std::vector<KnownAnswer>& checks, const std::string& field,
+                           const std::array<const char*, 5>& answers) {
+    using Checks = PolynomialChecks<Word>;
+    const std::array steps{std::pair{"ntt: forward", &Checks::forward},
+                           std::pair{"ntt: inverse, on a coset, row-major", &Checks::inverse_of_columns},
+                           std::pair{"extend: by 8", &Checks::extend},
+                           std::pair{"evaluate: at a point, and the quotient", &Checks::open},
+                           std::pair{"vectors: invert, powers, multiply, add, sum", &Checks::combine}};
+    for (size_t i = 0; i < steps.size(); ++i) {
+        checks.push_back({steps[i].first + (", " + field), answers[i],
+                          [step = steps[i].second](const Stream& stream) { return (Checks(stream).*step)(); }});
+    }
+}
+
 }  // namespace
 
 std::vector<KnownAnswer> known_answers() {
-    return {
+    std::vector<KnownAnswer> checks{
         {"memory: upload, copy, clear, download", "58a661538e46a50f9ac6069b5b0c6e38d9cc2130401964e864da3dd008a4a002",
          shuffle_memory},
         {"commit: default parameters, from host memory",
@@ -50,6 +129,19 @@ std::vector<KnownAnswer> known_answers() {
         {"commit: a 17-bit prime", "95e2b379ea029b1d26a35ef4ba50b217f0bfc0437e05673e7894e9a5c4d19b87",
          commit_on_device({.modulus = 65537, .block_elements = 32})},
     };
+    add_polynomial_checks<u64>(checks, "goldilocks",
+                               {"adf1e794d6b7441d0990a53d4685cbd9d524cba7edd2d5d3f152883af00cf7f9",
+                                "e7f6418044762ccc66a8f3c9af4f258151fa69c9025272c4a49b253452ec94de",
+                                "1a7ca98ef168825878d94a47d7d555a88bd842a59949084cb09f29954e340a03",
+                                "62971542e2a252ff6669595aa40a581ac7ca9c11bffc65c5d3647faea5af1f4a",
+                                "4a94bf06d1fcd8301b1f32a4dc61f4b4331c37b7bd8d8de6bd603b322ac5942f"});
+    add_polynomial_checks<u32>(checks, "babybear",
+                               {"17c62eb3f86b247494f51c595cc085821e1e59df5b321f5340f89972115ad528",
+                                "9402d62116a7b49b82e462121e9e18f4067516723a0a71194aa8f37f147a838b",
+                                "c45203dee773dca176c6be56421ae0dac2df2ba6c42801787dc6ae2c840deed3",
+                                "6b20d4ab1e762d140582bc649a7891b9bb7bfb7b93c2dbba8ed515d45f53ab14",
+                                "bb1c380510746a37946bc4aa76a26692cd54fc792b34c435b480b26b730ce672"});
+    return checks;
 }
 
 }  // namespace ringmill::cli

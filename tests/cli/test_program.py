@@ -26,7 +26,7 @@ class Program(ProgramTest):
 
     def test_selftest_passes(self):
         rows = self.rows("selftest")
-        self.assertGreaterEqual(len(rows), 5)
+        self.assertGreaterEqual(len(rows), 15)
         self.assertTrue(all(row["ok"] for row in rows))
 
     def test_a_damaged_cache_is_rebuilt(self):
