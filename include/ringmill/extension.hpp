@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 
@@ -11,7 +12,9 @@ namespace ringmill {
 /// An element of a prime field or of an extension: 1, 2 or 4 coefficients, lowest power first.
 class Element {
 public:
-    Element(std::uint64_t value = 0) : coefficients_{value} {}
+    Element() = default;
+    template <std::integral T>
+    Element(T value) : coefficients_{value} {}
     Element(Scalar value) : coefficients_{value} {}
     Element(std::initializer_list<Scalar> coefficients);
 

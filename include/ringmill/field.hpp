@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -16,7 +17,14 @@ class Scalar {
 public:
     using Limbs = std::array<std::uint64_t, 4>;  ///< Least significant first.
 
-    constexpr Scalar(std::uint64_t value = 0) : limbs_{value} {}
+    constexpr Scalar() = default;
+
+    /// Throws if the value is negative, since its residue depends on the field.
+    template <std::integral T>
+    constexpr Scalar(T value) requires(sizeof(T) <= sizeof(std::uint64_t)) : limbs_{static_cast<std::uint64_t>(value)} {
+        if (value != 0 && !(value > 0)) refuse_negative(static_cast<std::int64_t>(value));
+    }
+
     constexpr explicit Scalar(const Limbs& limbs) : limbs_(limbs) {}
 
     [[nodiscard]] constexpr const Limbs& limbs() const { return limbs_; }
@@ -27,7 +35,9 @@ public:
     friend constexpr bool operator==(const Scalar&, const Scalar&) = default;
 
 private:
-    Limbs limbs_;
+    [[noreturn]] static void refuse_negative(std::int64_t value);
+
+    Limbs limbs_{};
 };
 
 /// The integers modulo an odd prime p below 2^64. Any Scalar stands for its residue, and results are below p.

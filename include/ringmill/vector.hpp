@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -26,15 +27,23 @@ struct Values {
     Values(const Buffer<T>& words, unsigned degree = 1, Packing packing = Packing::interleaved)
         : batch(words, {.count = 1, .degree = degree, .packing = packing}) {}
 
+    template <Word<writable> T>
+    Values(const Buffer<T>& words, std::size_t elements, const Layout& layout)
+        : batch(words, layout), length(elements) {
+        batch.layout.count = 1;
+    }
+
     template <bool other>
-    Values(const Values<other>& values) requires(other && !writable) : batch(values.batch) {}
+    Values(const Values<other>& values) requires(other && !writable) : batch(values.batch), length(values.length) {}
 
     Batch<writable> batch;
+    std::optional<std::size_t> length;
 };
 
 }  // namespace detail
 
 /// Elements that fill a buffer of words: `{buffer, degree, packing}`, or a buffer alone for the base field.
+/// `{buffer, length, layout}` is the first polynomial of any layout, such as a column of a row-major matrix.
 using Values = detail::Values<true>;
 using ConstValues = detail::Values<false>;
 

@@ -40,6 +40,10 @@ u64 remainder(const Scalar& x, u64 divisor) {
 
 }  // namespace
 
+void Scalar::refuse_negative(std::int64_t value) {
+    fail("scalar: {} is negative: give p - {} instead", value, -static_cast<u64>(value));
+}
+
 u64 Scalar::to_u64() const {
     if (!fits_u64(*this)) fail("scalar: the value does not fit 64 bits");
     return limbs_[0];

@@ -24,7 +24,8 @@ public:
         const bool contiguous = in.strides.element == 1 && out.strides.element == 1;
         const size_t fitting = scratch_bytes_ / (out.length * out.word_bytes);
         if (reverse && contiguous && fitting > 0 && network_.direction == Direction::split &&
-            network_.log_size >= shortest_transposed) {
+            network_.log_size >= shortest_transposed &&
+            !passes_for(Lowest::transposed, out.polynomials(0, std::min(fitting, out.count))).empty()) {
             for (size_t first = 0; first < out.count; first += fitting) {
                 const size_t count = std::min(fitting, out.count - first);
                 run_transposed(stream, in.polynomials(first, count), out.polynomials(first, count), first_block);

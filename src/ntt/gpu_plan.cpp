@@ -21,11 +21,12 @@ public:
     Planner(const DeviceInfo& device, const Modulus& modulus, Load load)
         : device_(device), modulus_(modulus), narrow_(modulus.word_bits() == 32), load_(load) {}
 
-    /// The cheapest lengths, from the top.
+    /// The cheapest lengths, from the top, or none if nothing fits.
     [[nodiscard]] std::vector<unsigned> lengths(unsigned log_size, Lowest lowest) const {
         std::vector<unsigned> best;
         double least = 0;
-        for (unsigned last = std::min(log_size, 5U); last <= std::min(log_size, longest_row); ++last) {
+        for (unsigned last = lowest == Lowest::transposed ? 5 : std::min(log_size, 1U);
+             last <= std::min(log_size, longest_row); ++last) {
             if (!shape(last, lowest) || (lowest == Lowest::transposed && log_size - last < 5)) continue;
             for (unsigned longest = longest_column; longest > 0; --longest) {
                 if (!shape(longest, Lowest::columns)) continue;
@@ -36,10 +37,6 @@ public:
                 parts.push_back(last);
                 if (best.empty() || total < least) std::tie(best, least) = std::pair(parts, total);
             }
-        }
-        if (best.empty()) {
-            fail("ntt: {} is too small: it allows groups of {} threads with {} bytes of local memory", device_.id,
-                 device_.max_group_size, device_.local_memory_bytes);
         }
         return best;
     }
@@ -97,8 +94,13 @@ private:
 
 std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest, Load load) {
     const Planner planner(device, network.modulus, load);
+    const std::vector<unsigned> lengths = planner.lengths(network.log_size, lowest);
+    if (lengths.empty() && lowest != Lowest::transposed) {
+        fail("ntt: {} is too small: it allows groups of {} threads with {} bytes of local memory", device.id,
+             device.max_group_size, device.local_memory_bytes);
+    }
     std::vector<PassPlan> plans;
-    for (const Pass& pass : make_passes(network, planner.lengths(network.log_size, lowest))) {
+    for (const Pass& pass : make_passes(network, lengths)) {
         const Lowest kind = pass.below == 0 ? lowest : Lowest::columns;
         const GroupShape shape = planner.shape(pass.log_length, kind).value();
         const unsigned log_low = (pass.log_length - shape.log_points) / 2;

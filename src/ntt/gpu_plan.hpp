@@ -28,7 +28,7 @@ struct PassPlan {
 /// Transposing needs a pass before it, and enough lines to fill its tiles.
 constexpr unsigned shortest_transposed = 14;
 
-/// In the order in which they run.
+/// In the order in which they run. There are none if the device is too small for a transposing pass.
 std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest, Load load);
 
 }  // namespace ringmill::ntt

@@ -36,13 +36,15 @@ std::vector<Factor<Word>> butterfly_twiddles(const Domain& domain, Direction dir
 template <typename Word>
 std::vector<Factor<Word>> round_twiddles(const Domain& domain, Direction direction, unsigned log_points) {
     const std::vector<Factor<Word>> powers = root_powers<Word>(domain, direction);
-    std::vector<Factor<Word>> table(2 * domain.size());
+    std::vector<Factor<Word>> table;
     for (unsigned depth = 0; depth < domain.log_size; depth += log_points) {
         const unsigned stages = std::min(log_points, domain.log_size - depth);
+        const size_t start = table.size();
+        table.resize(start + pow2(depth + stages));
         for (u64 node = 0; node < pow2(depth); ++node) {
             const u64 exponent = domain.exponent_of_node(depth, node) << (domain.log_size - depth - stages);
             for (u64 j = 0; j < pow2(stages); ++j) {
-                table[pow2(depth + stages) + (j << depth) + node] = powers[exponent * j % powers.size()];
+                table[start + (j << depth) + node] = powers[exponent * j % powers.size()];
             }
         }
     }

@@ -12,7 +12,8 @@ template <typename Word>
 std::vector<Factor<Word>> butterfly_twiddles(const Domain& domain, Direction direction);
 
 /// For rounds of `log_points` stages, of which the last may be shorter. A round of s stages sees a node as a polynomial
-/// in Y modulo Y^(2^s) - c^(2^s). Entry 2^(depth + s) + j 2^depth + node is c^j, or c^-j for merging.
+/// in Y modulo Y^(2^s) - c^(2^s). Each round has its part in turn, where entry j 2^depth + node is c^j, or c^-j for
+/// merging.
 template <typename Word>
 std::vector<Factor<Word>> round_twiddles(const Domain& domain, Direction direction, unsigned log_points);
 

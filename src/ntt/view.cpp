@@ -31,6 +31,23 @@ bool flattens(const View& view) {
     return view.count == 1 || view.strides.polynomial == view.degree * view.strides.coefficient;
 }
 
+/// The words in each of a view's rows, if it is some adjacent columns of a matrix.
+std::optional<size_t> row_words(const View& view) {
+    const bool adjacent = view.strides.coefficient <= 1 && (view.count == 1 || view.strides.polynomial == view.degree);
+    return adjacent ? std::optional(view.count * view.degree) : std::nullopt;
+}
+
+/// Different columns of one matrix do not. Any other views are judged from their first word to their last.
+bool share_words(const View& a, const View& b) {
+    if (!runtime::overlap(a.words.bytes(), b.words.bytes())) return false;
+    const size_t width = a.strides.element;
+    if (width != b.strides.element || !row_words(a) || !row_words(b)) return true;
+    const size_t a_start = runtime::start_of(a.words.bytes()) / a.word_bytes;
+    const size_t b_start = runtime::start_of(b.words.bytes()) / b.word_bytes;
+    const size_t apart = (b_start % width + width - a_start % width) % width;
+    return apart < *row_words(a) || apart + *row_words(b) > width;
+}
+
 View flattened(View view) {
     if (view.degree == 1) return view;
     view.count *= view.degree;
@@ -66,13 +83,11 @@ Shape Shape::of(std::string_view what, const Layout& layout, size_t length, size
     if (layout.stride && !layout.count) fail("{}: a layout with a stride needs a count too", what);
     const size_t each = length * layout.degree;
     if (!layout.count && words % each != 0) {
-        fail(
-            "{}: {} words are not a whole number of polynomials of {} words; lengths are powers of two, and this "
-            "plan's is {}",
-            what, words, each, length);
+        fail("{}: {} words are not a whole number of polynomials of length {} and degree {}", what, words, length,
+             layout.degree);
     }
 
-    const Shape shape = with_count(layout, length, layout.count.value_or(words / each));
+    const Shape shape = with_count(layout, length, layout.count ? *layout.count : words / each);
     const size_t run = run_length(layout, length, shape.count);
     if (layout.stride.value_or(run) < run) {
         fail("{}: a stride of {} words is shorter than the {} that it must step over", what, *layout.stride, run);
@@ -121,15 +136,15 @@ void require_matching(std::string_view what, const View& in, const View& out) {
 }
 
 void require_same_or_apart(std::string_view what, const View& in, const View& out) {
-    if (!runtime::overlap(in.words.bytes(), out.words.bytes())) return;
-    const bool same_start = runtime::overlap(in.words.slice(0, 1).bytes(), out.words.slice(0, 1).bytes());
+    if (!share_words(in, out)) return;
+    const bool same_start = runtime::start_of(in.words.bytes()) == runtime::start_of(out.words.bytes());
     if (!same_start || static_cast<const Shape&>(in) != out) {
         fail("{}: the input and the output overlap in part; they must be the same, in one layout, or apart", what);
     }
 }
 
 void require_apart(std::string_view what, const View& in, const View& out) {
-    if (runtime::overlap(in.words.bytes(), out.words.bytes())) fail("{}: the input and the output overlap", what);
+    if (share_words(in, out)) fail("{}: the input and the output overlap", what);
 }
 
 std::vector<std::pair<View, View>> base_field_parts(const View& in, const View& out) {

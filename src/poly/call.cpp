@@ -38,6 +38,7 @@ View Call::view(const ConstBatch& batch, size_t length) const {
 }
 
 View Call::view(const ConstValues& values) const {
+    if (values.length) return view(values.batch, *values.length);
     const size_t words = values.batch.bytes.size / values.batch.word_bytes;
     const unsigned degree = values.batch.layout.degree;
     require_degree(degree, engines_.field.degree());
@@ -107,7 +108,8 @@ View Call::scratch_for(const std::vector<Source>& points, size_t length) const {
 void Call::dot(const View& values, const View& weights) const {
     require_output_length(runtime::byte_count(values.count, weights.count));
     if (out_.length == 0) return;
-    values.length == 0 ? stream_.clear(out_.words) : engine().dot(stream_, values, weights, out_);
+    values.length == 0 ? engine().apply(stream_, Operation::copy, {}, {}, out_)
+                       : engine().dot(stream_, values, weights, out_);
 }
 
 }  // namespace ringmill::poly

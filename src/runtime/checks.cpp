@@ -26,13 +26,13 @@ void require_on_device(std::string_view what, const Device& device, const Stream
     }
 }
 
+size_t start_of(const Bytes& buffer) { return reinterpret_cast<size_t>(buffer.memory->address()) + buffer.offset; }
+
 bool overlap(const Bytes& a, const Bytes& b) {
     if (a.size == 0 || b.size == 0) return false;
     // Wrapped memory can be seen through several Memory objects, so addresses decide where there are any.
     if (a.memory->address() == nullptr && a.memory.get() != b.memory.get()) return false;
-    const size_t a_start = reinterpret_cast<size_t>(a.memory->address()) + a.offset;
-    const size_t b_start = reinterpret_cast<size_t>(b.memory->address()) + b.offset;
-    return a_start < b_start + b.size && b_start < a_start + a.size;
+    return start_of(a) < start_of(b) + b.size && start_of(b) < start_of(a) + a.size;
 }
 
 }  // namespace ringmill::runtime

@@ -111,7 +111,6 @@ protected:
         const Batch batch = data.upload(stream);
         const Ntt there(device, field, options);
         there.forward(stream, batch);
-        EXPECT_TRUE(n < pow2(24) || there.table_bytes() <= n * sizeof(Word) / 50) << there.table_bytes();
 
         const auto [first, ratio] = first_point_and_ratio(field, options);
         for (size_t j = 0; j < count; j += std::max<size_t>(count - 1, 1)) {
@@ -125,7 +124,10 @@ protected:
         }
 
         std::swap(options.input_order, options.output_order);
-        Ntt(device, field, options).inverse(stream, batch);
+        const Ntt back(device, field, options);
+        back.inverse(stream, batch);
+        const size_t tables = there.table_bytes() + back.table_bytes();
+        EXPECT_TRUE(n < pow2(24) || tables <= n * sizeof(Word) / 50) << tables;
         for (size_t i = 0; i < count * n; ++i) data.words[i] %= p;
         EXPECT_TRUE(stream.download(data.buffer) == data.words);
     }
@@ -203,7 +205,9 @@ TEST_P(NttTransform, LoweredLimitsChangeNothing) {
     if (!device.info().runs_kernels) GTEST_SKIP() << "the limits are those of kernels";
     const Stream limited(Device::open(GetParam(), {.group_size_limit = 64, .local_memory_limit = 16 * KiB}));
     check(limited, goldilocks_prime, {.log_size = 12}, false, Arrangement::contiguous);
-    if (full()) check(limited, babybear_prime, {.log_size = 12, .shift = 3}, true, Arrangement::row_major);
+    check(limited, babybear_prime, {.log_size = 12, .shift = 3}, true, Arrangement::row_major);
+    device = limited.device();
+    spot_check<u32>(Field::babybear(), {.log_size = 14}, 2, Arrangement::contiguous);
 }
 
 TEST_P(NttTransform, LongGoldilocksMatchesHornersRule) { every_long_length(goldilocks_prime); }
@@ -311,6 +315,24 @@ TEST_P(NttTransform, BitReversalMovesWordsUnchanged) {
     }
 }
 
+TEST_P(NttTransform, ColumnsOfOneMatrixAreApart) {
+    HostBatch<u32> matrix(random, {Arrangement::row_major, 7, 7}, 64);
+    matrix.upload(stream);
+    const Layout three{Arrangement::row_major, 3, 7};
+    const Ntt ntt(device, Field::babybear(), {.log_size = 6});
+    for (const size_t shared : {2, 5}) {
+        const Batch other(matrix.buffer.slice(shared), {Arrangement::row_major, 3, 7});
+        const Ntt shorter(device, Field::babybear(), {.log_size = 5});
+        EXPECT_FAILS(InputError, "overlap in part", shorter.forward(stream, {matrix.buffer, three}, other));
+    }
+    ntt.forward(stream, {matrix.buffer.slice(4), three}, {matrix.buffer.slice(1), three});
+    const u64 root = Field::babybear().root_of_unity(6).to_u64();
+    for (size_t j = 1; j < 4; ++j) {
+        matrix.set_column(j, 0, Order::natural, values_at_powers(matrix.column(j + 3, 0), 1, root, 64, babybear_prime));
+    }
+    EXPECT_EQ(stream.download(matrix.buffer), matrix.words);
+}
+
 TEST_P(NttTransform, BadInputIsRefusedBeforeAnythingIsWritten) {
     const Field field = Field::babybear();
     EXPECT_FAILS(InputError, "ntt: length 2^28 is too long for babybear", Ntt(device, field, {.log_size = 28}));
@@ -325,7 +347,7 @@ TEST_P(NttTransform, BadInputIsRefusedBeforeAnythingIsWritten) {
     const Ntt ntt(device, field, {.log_size = 4});
     const std::vector<u32> words = random.vector<u32>(64);
     const Buffer<u32> data = stream.upload(words);
-    EXPECT_FAILS(InputError, "lengths are powers of two", ntt.forward(stream, data.slice(0, 24)));
+    EXPECT_FAILS(InputError, "whole number of polynomials of length 16", ntt.forward(stream, data.slice(0, 24)));
     EXPECT_FAILS(InputError, "need 80 words", ntt.forward(stream, {data, {.count = 5}}));
     EXPECT_FAILS(InputError, "too small", ntt.forward(stream, {data, {.count = pow2(56), .stride = pow2(56)}}));
     EXPECT_FAILS(InputError, "stride of 15", ntt.forward(stream, {data, {.count = 2, .stride = 15}}));

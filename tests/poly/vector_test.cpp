@@ -45,6 +45,8 @@ TEST(PolyExtension, DefaultsAndBadInput) {
     EXPECT_EQ(facts(Field::goldilocks()), std::pair(2U, u64{7}));
     EXPECT_EQ(facts(Field::babybear()), std::pair(4U, u64{11}));
     EXPECT_EQ(facts(Field::koalabear()), std::pair(4U, u64{3}));
+    EXPECT_FAILS(InputError, "give p - 11 instead", Extension(Field::babybear(), 4, -11));
+    EXPECT_FAILS(InputError, "-1 is negative", Operand(-1));
     EXPECT_FAILS(InputError, "no standard one", Extension::standard(Field(17)));
     EXPECT_FAILS(InputError, "2 or 4, not 3", Extension(Field(7), 3, 3));
     EXPECT_FAILS(InputError, "not 3", Element{1, 2, 3});
@@ -122,6 +124,19 @@ TEST_P(PolyVector, EveryOperationMatchesTheOracle) {
             if (length < 100) check_all<Word>(in, length, in.degree, 1);
         }
     });
+}
+
+TEST_P(PolyVector, ColumnsOfAMatrixAreVectors) {
+    const Oracle& in = oracles[0];
+    HostBatch<u64> matrix(random, {Arrangement::row_major, 3, 7, 2}, 100);
+    matrix.upload(stream);
+    const auto column = [&](size_t j) { return Values(matrix.buffer.slice(2 * j), 100, matrix.layout); };
+    VectorOps(device, in.field()).multiply(stream, column(0), column(2), column(1));
+    for (size_t i = 0; i < 100; ++i) {
+        u64* row = &matrix.words[7 * i];
+        std::copy_n(in.multiply({row[0], row[1]}, {row[4], row[5]}).begin(), 2, row + 2);
+    }
+    EXPECT_EQ(stream.download(matrix.buffer), matrix.words);
 }
 
 TEST_P(PolyVector, BadInputIsRefusedBeforeAnythingIsWritten) {

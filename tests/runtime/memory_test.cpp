@@ -105,6 +105,23 @@ TEST_P(RuntimeMemory, AGpuThatOthersHaveFilledRunsOutCleanly) {
     EXPECT_EQ(stream.download(stream.upload(std::vector<u8>{7})), std::vector<u8>{7});
 }
 
+TEST_P(RuntimeMemory, RangesOfOverFourBillionBytesAreWhole) {
+    if (!device.info().is_gpu || !full() || device.info().max_buffer_bytes < 10 * GiB)
+        GTEST_SKIP() << "needs a large GPU";
+    std::vector<u8> host(4 * GiB + 99, 7);
+    const auto count_of = [&](u8 value) { return static_cast<size_t>(std::count(host.begin(), host.end(), value)); };
+    const Buffer<u8> both(device, 2 * host.size());
+    const Buffer<u8> low = both.slice(0, host.size());
+    const Buffer<u8> high = both.slice(host.size());
+    stream.upload(high, host);
+    stream.copy(low, high);
+    stream.clear(high);
+    stream.download(std::span(host), high);
+    EXPECT_EQ(count_of(0), host.size());
+    stream.download(std::span(host), low);
+    EXPECT_EQ(count_of(7), host.size());
+}
+
 TEST_P(RuntimeMemory, ScratchIsReusedButNeverLentTwice) {
     const Stream tight(Device::open(GetParam(), {.memory_limit = 100 * KiB}));
     for (size_t size = 1; size <= 50; ++size) {

@@ -72,6 +72,8 @@ INLINE void twist(word* v, GLOBAL const Factor* twiddles, u32 thread, int round,
     const int stages = round_stages(round);
     const int depth = round * LOG_POINTS;
     GLOBAL const Factor* table = twiddles + bit_field(tile_index(window, thread, 0), low + stages, depth);
+    UNROLL
+    for (int earlier = 0; earlier < ROUNDS; ++earlier) table += earlier < round ? POINTS << earlier * LOG_POINTS : 0;
     FOR_POINTS(i) {
         const int j = bit_field(i << window, low, stages);
         const int node = bit_field(i << window, low + stages, depth);
@@ -80,7 +82,7 @@ INLINE void twist(word* v, GLOBAL const Factor* twiddles, u32 thread, int round,
         } else if (round == 0 || j == 0) {
             v[i] = tighten(v[i]);
         } else {
-            v[i] = mul_factor(v[i], table[(1 << (depth + stages)) + (j << depth) + node]);
+            v[i] = mul_factor(v[i], table[(j << depth) + node]);
         }
     }
 }

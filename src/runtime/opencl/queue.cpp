@@ -1,5 +1,6 @@
 #include "runtime/opencl/queue.hpp"
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -85,8 +86,11 @@ public:
 
     void clear(const Bytes& bytes) override {
         const u8 zero = 0;
-        OPENCL_CALL(clEnqueueFillBuffer, queue_.get(), handle_of(bytes), &zero, 1, bytes.offset, bytes.size, 0, nullptr,
-                    nullptr);
+        // NVIDIA's driver fills only part of a range of 4 GiB or more, and reports no error.
+        for (size_t at = 0; at < bytes.size; at += GiB) {
+            OPENCL_CALL(clEnqueueFillBuffer, queue_.get(), handle_of(bytes), &zero, 1, bytes.offset + at,
+                        std::min(GiB, bytes.size - at), 0, nullptr, nullptr);
+        }
     }
 
     void launch(const Program& program, size_t groups, std::span<const Argument> arguments) override {
