@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,9 +22,9 @@ struct Timing {
 
 struct Result {
     Timing timing;
-    bool checked = false;      ///< The timed code's result was compared with an independent one, and agreed.
-    double setup_seconds = 0;  ///< For plans, tables and keys, which are made beforehand.
-    size_t setup_bytes = 0;
+    bool checked = false;               ///< The timed code's result was compared with an independent one, and agreed.
+    double setup_seconds = 0;           ///< For plans, tables and keys, which are made beforehand.
+    std::optional<size_t> setup_bytes;  ///< Where the plan reports it.
 };
 
 struct Case {

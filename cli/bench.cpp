@@ -68,11 +68,12 @@ private:
                                {"max_us", microseconds(result.timing.slowest)},
                                {"samples", result.timing.samples},
                                {"setup_us", microseconds(result.setup_seconds)},
-                               {"setup_bytes", result.setup_bytes}});
+                               {"setup_bytes", result.setup_bytes ? nlohmann::json(*result.setup_bytes) : nullptr}});
         }
-        print(fmt::format("{:48}{:12.1f} us  {}  {}, set-up {:.0f} ms and {}\n", each.name,
+        print(fmt::format("{:48}{:12.1f} us  {}  {}, set-up {:.0f} ms{}\n", each.name,
                           microseconds(result.timing.median), result.checked ? "checked" : "WRONG", device.id,
-                          result.setup_seconds * 1e3, format_bytes(result.setup_bytes)));
+                          result.setup_seconds * 1e3,
+                          result.setup_bytes ? " and " + format_bytes(*result.setup_bytes) : ""));
     }
 
     std::vector<std::string> prefixes_;

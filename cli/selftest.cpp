@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "cli/command_line.hpp"
@@ -11,8 +12,8 @@ namespace ringmill::cli {
 namespace {
 
 /// Empty if the device gave the known answer.
-std::string problem_with(const KnownAnswer& check, const Stream& stream) try {
-    const std::string answer = check.compute(stream);
+std::string problem_with(const KnownAnswer& check, const Device& device) try {
+    const std::string answer = check.compute(Stream(device));
     return answer == check.expected ? "" : fmt::format("expected {}, but got {}", check.expected, answer);
 } catch (const Error& error) {
     return error.what();
@@ -26,13 +27,21 @@ public:
     }
 
     Exit run() override {
-        const Stream stream(device_.open());
-        const DeviceInfo& info = stream.device().info();
+        const Device device = device_.open();
+        const DeviceInfo& info = device.info();
         if (!json_) print(fmt::format("{}: {}\n", info.id, info.name));
         const std::vector<KnownAnswer> checks = known_answers();
+
+        // Most of the time goes to compiling kernels, which threads do side by side.
+        const std::launch policy = info.runs_kernels ? std::launch::async : std::launch::deferred;
+        std::vector<std::future<std::string>> problems;
+        problems.reserve(checks.size());
+        for (const KnownAnswer& check : checks) problems.push_back(std::async(policy, problem_with, check, device));
+
         size_t failed = 0;
-        for (const KnownAnswer& check : checks) {
-            const std::string problem = problem_with(check, stream);
+        for (size_t i = 0; i < checks.size(); ++i) {
+            const KnownAnswer& check = checks[i];
+            const std::string problem = problems[i].get();
             failed += problem.empty() ? 0 : 1;
             if (json_) {
                 print_json(

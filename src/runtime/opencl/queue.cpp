@@ -1,6 +1,7 @@
 #include "runtime/opencl/queue.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -84,12 +85,13 @@ public:
                     0, nullptr, nullptr);
     }
 
+    // Writes some zeros and doubles them. NVIDIA's clEnqueueFillBuffer faults, or fills only a part, beyond 4 GiB.
     void clear(const Bytes& bytes) override {
-        const u8 zero = 0;
-        // NVIDIA's driver fills only part of a range of 4 GiB or more, and reports no error.
-        for (size_t at = 0; at < bytes.size; at += GiB) {
-            OPENCL_CALL(clEnqueueFillBuffer, queue_.get(), handle_of(bytes), &zero, 1, bytes.offset + at,
-                        std::min(GiB, bytes.size - at), 0, nullptr, nullptr);
+        static const std::array<u8, 4 * KiB> zeros{};
+        upload(bytes.slice(0, std::min(zeros.size(), bytes.size), 1), zeros.data());
+        for (size_t done = zeros.size(); done < bytes.size; done *= 2) {
+            const size_t more = std::min(done, bytes.size - done);
+            copy(bytes.slice(done, more, 1), bytes.slice(0, more, 1));
         }
     }
 
