@@ -76,7 +76,7 @@ public:
     [[nodiscard]] Element power(Element x, const std::array<u64, F::lanes>& exponents) const {
         Element result = embed(one_);
         const u64 largest = *std::max_element(exponents.begin(), exponents.end());
-        for (unsigned bit = 0; bit < std::bit_width(largest); ++bit, x = mul(x, x)) {
+        for (unsigned bit = 0; largest >> bit != 0; ++bit, x = mul(x, x)) {
             std::array<Word, F::lanes> bits;
             for (size_t lane = 0; lane < F::lanes; ++lane) bits[lane] = exponents[lane] >> bit & 1;
             const Element product = mul(result, x);
