@@ -18,6 +18,21 @@ runtime::Defines field_defines(const Modulus& modulus) {
     return defines;
 }
 
+runtime::Defines field_defines(std::span<const Modulus> moduli) {
+    std::string values;
+    std::string negated;
+    std::string inverses;
+    for (const Modulus& modulus : moduli) {
+        values += word_literal(modulus, modulus.value()) + ",";
+        negated += fmt::format("-{},", word_literal(modulus, modulus.value()));
+        inverses += word_literal(modulus, modulus.word_inverse()) + ",";
+    }
+    return field_defines(moduli.front())
+        .set("MODULI", values)
+        .set("MODULI_NEGATED", negated)
+        .set("MODULI_INVERSES", inverses);
+}
+
 std::string factor_literal(const Modulus& modulus, u64 w) {
     const Factor<u64> factor = modulus.factor(w);
     return fmt::format("{{{}, {}}}", word_literal(modulus, factor.value), word_literal(modulus, factor.quotient));

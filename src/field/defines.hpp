@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "field/modulus.hpp"
@@ -9,6 +10,9 @@ namespace ringmill {
 
 /// What kernels/field.cl needs to know of a modulus.
 runtime::Defines field_defines(const Modulus& modulus);
+
+/// The same for primes of one kind, of which each thread takes one by PRIME_INDEX.
+runtime::Defines field_defines(std::span<const Modulus> moduli);
 
 std::string word_literal(const Modulus& modulus, u64 x);
 

@@ -24,6 +24,16 @@ struct Domain {
     [[nodiscard]] size_t size() const { return pow2(log_size); }
     [[nodiscard]] unsigned log_root_order() const { return log_size + (negacyclic ? 1 : 0); }
 
+    [[nodiscard]] u64 root_of_order(unsigned log_order) const {
+        return modulus.power(root, pow2(log_root_order() - log_order));
+    }
+
+    /// The domain of so many stages from the top of the tree, or, but for its twiddles, from a node below the top.
+    [[nodiscard]] Domain part(unsigned depth, unsigned stages) const {
+        const bool twisted = negacyclic && depth == 0;
+        return {modulus, stages, twisted, root_of_order(stages + (twisted ? 1 : 0))};
+    }
+
     /// The power of `root` that is the first point under a node of the tree. The node has `depth` splits above it.
     [[nodiscard]] u64 exponent_of_node(unsigned depth, u64 node) const {
         return negacyclic ? 2 * reverse_bits(node, depth) + 1 : reverse_bits(node, depth);

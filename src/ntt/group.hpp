@@ -1,6 +1,7 @@
 // The host's side of kernels/group.cl.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "ntt/domain.hpp"
@@ -31,5 +32,8 @@ struct GroupShape {
 
 /// A kernel that includes group.cl, with the field's and the transform's constants.
 runtime::KernelSpec group_kernel(std::string file, const Domain& domain, const GroupShape& shape);
+
+/// The same for domains that differ only in their primes, which are of one kind.
+runtime::KernelSpec group_kernel(std::string file, std::span<const Domain> domains, const GroupShape& shape);
 
 }  // namespace ringmill::ntt

@@ -23,11 +23,16 @@ public:
     /// `twiddles` are the butterfly_twiddles for the direction in which it will be used.
     TileTransform(const F& field, const Factor<Word>* twiddles) : field_(field), twiddles_(twiddles) {}
 
-    /// Loose coefficients to loose values, in bit-reversed order.
-    void split(Word* tile, unsigned log_size) const { walk<ntt::Direction::split>(tile, log_size, 1); }
+    /// Loose coefficients to loose values, in bit-reversed order. The tile is all that lies under a node of the tree,
+    /// which is numbered as its twiddle is.
+    void split(Word* tile, unsigned log_size, size_t node = 1) const {
+        walk<ntt::Direction::split>(tile, log_size, node);
+    }
 
     /// Loose values in bit-reversed order to loose coefficients, times the length.
-    void merge(Word* tile, unsigned log_size) const { walk<ntt::Direction::merge>(tile, log_size, 1); }
+    void merge(Word* tile, unsigned log_size, size_t node = 1) const {
+        walk<ntt::Direction::merge>(tile, log_size, node);
+    }
 
 private:
     using V = typename F::V;
@@ -36,7 +41,7 @@ private:
     /// A subtree of at most so many rows stays in the first-level cache, and is done a level at a time.
     static constexpr unsigned log_leaf = floor_log2(16 * KiB / sizeof(V));
 
-    /// Depth first from a node, which is numbered as its twiddle is.
+    /// Depth first from a node.
     template <ntt::Direction direction>
     void walk(Word* rows, unsigned log_size, size_t node) const {
         constexpr bool splitting = direction == ntt::Direction::split;

@@ -17,4 +17,15 @@ std::vector<Factor<Word>> butterfly_twiddles(const Domain& domain, Direction dir
 template <typename Word>
 std::vector<Factor<Word>> round_twiddles(const Domain& domain, Direction direction, unsigned log_points);
 
+/// So many stages under each node of one depth.
+struct Subtrees {
+    unsigned depth;
+    unsigned stages;
+};
+
+/// The round_twiddles of each of the subtrees in turn. The entries of their first rounds are multiplied by `scale`.
+template <typename Word>
+std::vector<Factor<Word>> subtree_twiddles(const Domain& domain, Direction direction, unsigned log_points,
+                                           Subtrees subtrees, u64 scale = 1);
+
 }  // namespace ringmill::ntt

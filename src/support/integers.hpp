@@ -9,6 +9,8 @@ namespace ringmill {
 using u8 = std::uint8_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
 using u128 = __uint128_t;
 using std::size_t;
 

@@ -1,10 +1,10 @@
 // Arithmetic modulo an odd prime P that is known at compile time. R is 2^WORD_BITS.
 //
-// A *canonical* value is below P. A *loose* one is below 2P where P leaves a spare bit, any word for Goldilocks, and
-// canonical otherwise.
+// A *canonical* value is below P. A *loose* one is below 2P, which is any word unless P leaves a spare bit.
 // Unless a function says more, it takes and gives canonical values.
 //
 // From the host: WORD_BITS, MODULUS, MODULUS_INVERSE (1/P mod R), MONTGOMERY_ONE (R mod P), MONTGOMERY_R (R^2 mod P).
+// With several primes those are of the first, and MODULI, MODULI_NEGATED and MODULI_INVERSES list them all.
 
 #if WORD_BITS == 32
 typedef u32 word;
@@ -14,7 +14,20 @@ typedef u64 word;
 #define mul_high mul_hi64
 #endif
 
+// One kernel can work modulo several primes of one kind. PRIME_INDEX is then an expression for the calling thread's.
+#ifdef PRIME_INDEX
+CONSTANT word moduli[] = {MODULI};
+CONSTANT word moduli_inverses[] = {MODULI_INVERSES};
+CONSTANT word moduli_negated[] = {MODULI_NEGATED};  // NVIDIA's assembler does worse if it sees how -P comes from P.
+#define P moduli[PRIME_INDEX]
+#define MINUS_P moduli_negated[PRIME_INDEX]
+#define P_INVERSE moduli_inverses[PRIME_INDEX]
+#else
+#define PRIME_INDEX 0
 #define P ((word)MODULUS)
+#define MINUS_P (-P)
+#define P_INVERSE MODULUS_INVERSE
+#endif
 #define SPARE_BIT (MODULUS >> (WORD_BITS - 1) == 0)
 #define GOLDILOCKS (MODULUS == 0xffffffff00000001ul)
 
@@ -45,27 +58,50 @@ INLINE word min_with_sum(word x, word y) {
 }
 
 // For any x below 2P. If x < P, then x - P wraps around to more than x.
-INLINE word reduce_once(word x) { return min_with_sum(x, -P); }
+INLINE word reduce_once(word x) { return min_with_sum(x, MINUS_P); }
 
-INLINE word tighten(word loose) { return SPARE_BIT || GOLDILOCKS ? reduce_once(loose) : loose; }
+INLINE word tighten(word loose) { return reduce_once(loose); }
+
+// a + b, less P if that carries, and a - b, plus P if that borrows. In this form NVIDIA's assembler makes each two
+// instructions, of which the second is conditional.
+#if defined(HAS_PTX) && WORD_BITS == 32
+INLINE word add_wrapping(word a, word b) {
+    asm("{ .reg .pred carried; .reg .u32 carry; add.cc.u32 %0, %0, %1; addc.u32 carry, 0, 0;"
+        "setp.ne.u32 carried, carry, 0; @carried add.u32 %0, %0, %2; }"
+        : "+&r"(a)
+        : "r"(b), "r"(MINUS_P));
+    return a;
+}
+
+// As a + ~b + 1. The assembler would fold a plain subtraction into the product before it, at a loss.
+INLINE word sub_wrapping(word a, word b) {
+    asm("{ .reg .pred borrowed; .reg .u32 carry, inverted; not.b32 inverted, %1; add.cc.u32 carry, 0xffffffff, 1;"
+        "addc.cc.u32 %0, %0, inverted; addc.u32 carry, 0, 0;"
+        "setp.eq.u32 borrowed, carry, 0; @borrowed add.u32 %0, %0, %2; }"
+        : "+&r"(a)
+        : "r"(b), "r"(P));
+    return a;
+}
+#else
+INLINE word add_wrapping(word a, word b) { return (word)(a + b) < b ? a + b - P : a + b; }
+INLINE word sub_wrapping(word a, word b) { return a < b ? a - b + P : a - b; }
+#endif
 
 // b may also be P itself.
-INLINE word sub(word a, word b) {
-    const word difference = a - b;
-    return SPARE_BIT ? min_with_sum(difference, P) : a < b ? difference + P : difference;
-}
+INLINE word sub(word a, word b) { return SPARE_BIT ? min_with_sum(a - b, P) : sub_wrapping(a, b); }
 
 INLINE word add(word a, word b) { return SPARE_BIT ? reduce_once(a + b) : sub(a, P - b); }
 
-INLINE word add_loose(word a, word b) { return SPARE_BIT ? a + b + OPAQUE_ZERO : add(a, b); }
-INLINE word sub_loose(word a, word b) { return SPARE_BIT ? a - b + P : sub(a, b); }
+// These give loose values. Without a spare bit, a may be loose too.
+INLINE word add_loose(word a, word b) { return SPARE_BIT ? a + b + OPAQUE_ZERO : add_wrapping(a, b); }
+INLINE word sub_loose(word a, word b) { return SPARE_BIT ? a - b + P : sub_wrapping(a, b); }
 
 // (high R + low) / R, for high < P. The multiple of P that has the same low word is subtracted, so nothing carries.
 INLINE word reduce_montgomery(word high, word low) {
 #if GOLDILOCKS
     return reduce_goldilocks(high, low);
 #else
-    return sub(high, mul_high(low * MODULUS_INVERSE, P));
+    return sub(high, mul_high(low * P_INVERSE, P));
 #endif
 }
 
@@ -79,13 +115,13 @@ INLINE word mul_montgomery(word a, word b) {
 // x w, for any word x. Shoup's estimate of x w / P is short by at most 1.
 INLINE word mul_factor(word x, Factor w) {
     if (GOLDILOCKS) return mul_montgomery(x, w.value);
-    return SPARE_BIT ? reduce_once(x * w.value - mul_high(x, w.quotient) * P)
+    return SPARE_BIT ? reduce_once(x * w.value + mul_high(x, w.quotient) * MINUS_P)
                      : sub(mul_high(x, w.value), mul_high(x * w.quotient, P));
 }
 
 // The Factor for w, from w R.
 INLINE Factor factor_from_montgomery(word scaled) {
-    const word over_p = scaled * MODULUS_INVERSE;
+    const word over_p = scaled * P_INVERSE;
     const Factor w = {SPARE_BIT ? reduce_montgomery(0, scaled) : scaled, SPARE_BIT ? -over_p : over_p};
     return w;
 }

@@ -55,6 +55,13 @@ INLINE Sum add_product(Sum sum, word a, word b) {
 #if WORD_BITS == 32 && SPARE_BIT
     const u64 total = ((u64)sum.high << 32 | sum.low) + (u64)a * b;
     const Sum result = {(word)total, reduce_once((word)(total >> 32))};
+#elif WORD_BITS == 32 && defined(HAS_PTX)
+    Sum result = sum;
+    asm("{ .reg .pred wrapped; .reg .u32 flag; mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
+        "addc.u32 flag, 0, 0; setp.ne.u32 wrapped, flag, 0; @wrapped add.u32 %1, %1, %4; }"
+        : "+&r"(result.low), "+&r"(result.high)
+        : "r"(a), "r"(b), "r"(MINUS_P));
+    result.high = reduce_once(result.high);
 #else
     const word low = sum.low + a * b;
     const Sum result = {low, add(sum.high, reduce_once(mul_high(a, b) + (low < sum.low)))};

@@ -7,8 +7,19 @@
 // A round takes a node modulo Y^m - c^m, multiplies coefficient j by c^j, and is left with a cyclic transform whose
 // roots are constants. So an element meets one tabulated root a round.
 //
+// A kernel may define two more things. With SUBTREE, the transform is that under one node of a longer one, so that its
+// first round has tabulated roots too. With WHOLE_ROWS, VALUE_WINDOW is 0: a thread holds every column of its values.
+// The last round must be short enough for that.
+//
 // From the host: see group_kernel in ../group.hpp, and round_twiddles in ../twiddles.hpp.
 #include "ntt/kernels/round.cl"
+
+#ifndef SUBTREE
+#define SUBTREE 0
+#endif
+#ifndef WHOLE_ROWS
+#define WHOLE_ROWS 0
+#endif
 
 #if LOG_LENGTH == 0
 #define ROUNDS 0
@@ -24,7 +35,9 @@ INLINE int round_stages(int round) { return min(LOG_POINTS, LOG_LENGTH - round *
 // The lowest bit of the tile index that a round transforms.
 INLINE int round_low_bit(int round) { return LOG_COLUMNS + max(0, LOG_LENGTH - (round + 1) * LOG_POINTS); }
 
-INLINE int round_window(int round) { return min(round_low_bit(round), LOG_TILE - LOG_POINTS); }
+INLINE int round_window(int round) {
+    return WHOLE_ROWS && round == ROUNDS - 1 ? 0 : min(round_low_bit(round), LOG_TILE - LOG_POINTS);
+}
 
 #define COEFFICIENT_WINDOW round_window(0)
 #define VALUE_WINDOW round_window(max(ROUNDS - 1, 0))
@@ -65,21 +78,30 @@ INLINE void exchange(word* v, LOCAL word* tile, u32 thread, int from, int to) {
 #endif
 }
 
+// The entries of the twiddles that the first `rounds` rounds use.
+INLINE u32 twiddle_count(int rounds) {
+    u32 count = 0;
+    UNROLL
+    for (int round = 0; round < ROUNDS; ++round) {
+        count += round < rounds ? 1 << (round * LOG_POINTS + round_stages(round)) : 0;
+    }
+    return count;
+}
+
 // Multiplies by the powers of c, or of 1/c. Takes loose values and gives canonical ones.
 INLINE void twist(word* v, GLOBAL const Factor* twiddles, u32 thread, int round, bool merging) {
     const int window = round_window(round);
     const int low = round_low_bit(round);
     const int stages = round_stages(round);
     const int depth = round * LOG_POINTS;
-    GLOBAL const Factor* table = twiddles + bit_field(tile_index(window, thread, 0), low + stages, depth);
-    UNROLL
-    for (int earlier = 0; earlier < ROUNDS; ++earlier) table += earlier < round ? POINTS << earlier * LOG_POINTS : 0;
+    GLOBAL const Factor* table =
+        twiddles + twiddle_count(round) + bit_field(tile_index(window, thread, 0), low + stages, depth);
     FOR_POINTS(i) {
         const int j = bit_field(i << window, low, stages);
         const int node = bit_field(i << window, low + stages, depth);
         if (round == 0 && NEGACYCLIC) {
             v[i] = mul_root(v[i], stages + 1, merging ? -j : j);
-        } else if (round == 0 || j == 0) {
+        } else if (round == 0 ? !SUBTREE || (j == 0 && !merging) : j == 0) {
             v[i] = tighten(v[i]);
         } else {
             v[i] = mul_factor(v[i], table[(j << depth) + node]);
@@ -92,7 +114,7 @@ INLINE void group_split(word* v, LOCAL word* tile, GLOBAL const Factor* twiddles
     UNROLL
     for (int round = 0; round < ROUNDS; ++round) {
         if (round > 0) exchange(v, tile, thread, round_window(round - 1), round_window(round));
-        if (round > 0 || NEGACYCLIC) twist(v, twiddles, thread, round, false);
+        if (round > 0 || NEGACYCLIC || SUBTREE) twist(v, twiddles, thread, round, false);
         transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), false);
     }
 }

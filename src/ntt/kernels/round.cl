@@ -1,6 +1,6 @@
 // Cyclic transforms of up to POINTS values within one thread's registers, with every root a compile-time constant.
 //
-// From the host: LOG_POINTS, and ROOTS, the 2^LOG_ROOTS powers of a root of that order.
+// From the host: LOG_POINTS, and ROOTS, for each prime the 2^LOG_ROOTS powers of a root of that order.
 // Loops have constant bounds and test their conditions inside, so that every compiler unrolls them in full.
 #include "field/kernels/field.cl"
 
@@ -9,7 +9,7 @@
     UNROLL            \
     for (int i = 0; i < POINTS; ++i)
 
-CONSTANT Factor roots[1 << LOG_ROOTS] = {ROOTS};
+CONSTANT Factor roots[][1 << LOG_ROOTS] = {ROOTS};
 
 // `count` bits of x, from bit `low` up.
 INLINE u32 bit_field(u32 x, int low, int count) { return x >> low & ((1u << count) - 1); }
@@ -22,7 +22,7 @@ INLINE int reverse_small(int x, int count) {
 // A loose x times the given power, which may be negative, of the root of order 2^log_order.
 INLINE word mul_root(word x, int log_order, int exponent) {
     const u32 index = bit_field((u32)exponent << (LOG_ROOTS - log_order), 0, LOG_ROOTS);
-    return index == 0 ? tighten(x) : mul_factor(x, roots[index]);
+    return index == 0 ? tighten(x) : mul_factor(x, roots[PRIME_INDEX][index]);
 }
 
 // In Goldilocks the root of order POINTS is 2^ROOT_SHIFT, and values grow to 96 bits within a round. Elsewhere they
@@ -55,7 +55,7 @@ INLINE lazy enter(word x, bool first) { return x; }
 INLINE word leave(lazy x) { return x; }
 
 INLINE void butterfly(lazy* x, lazy* y, int stage, int exponent) {
-    const word a = stage == 0 ? *x : tighten(*x);
+    const word a = stage == 0 || !SPARE_BIT ? *x : tighten(*x);
     const word b = stage == 0 ? *y : mul_root(*y, stage + 1, exponent);
     *x = add_loose(a, b);
     *y = sub_loose(a, b);

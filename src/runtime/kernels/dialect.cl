@@ -43,6 +43,8 @@
 typedef uchar u8;
 typedef uint u32;
 typedef ulong u64;
+typedef int i32;
+typedef long i64;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define INLINE static inline ALWAYS_INLINE
@@ -74,6 +76,8 @@ INLINE u64 reverse_bits(u64 x, u32 bits) {
 typedef unsigned char u8;
 typedef unsigned int u32;
 typedef unsigned long long u64;
+typedef int i32;
+typedef long long i64;
 
 #if CLUSTER_SIZE > 1
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS) __cluster_dims__(CLUSTER_SIZE)
@@ -83,7 +87,7 @@ typedef unsigned long long u64;
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
-#define CONSTANT static __device__ const
+#define CONSTANT static __constant__ const
 #define BUFFER(type, name) type* name
 #define BIND(name)
 #define LOCAL_ARRAY(type, name) extern __shared__ __align__(16) type name[]
