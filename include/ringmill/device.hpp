@@ -25,6 +25,7 @@ struct DeviceInfo {
     std::size_t local_memory_bytes = 0;  ///< Memory that one group can share.
     std::size_t threads_per_unit = 0;    ///< The most that one multiprocessor holds at once, or 0 if unknown.
     std::size_t max_cluster_size = 1;    ///< Groups that can reach each other's local memory.
+    bool groups_can_wait = false;        ///< A group may wait for one that has a lower index.
 };
 
 /// Zero leaves a setting to the device. A limit can only lower what the device offers.

@@ -18,6 +18,12 @@ void lower(size_t& value, size_t limit) {
 
 }  // namespace
 
+std::function<void()> Queue::make_replay(std::vector<Launch> launches) {
+    return [this, launches = std::move(launches)] {
+        for (const Launch& each : launches) launch(*each.program, each.groups, each.arguments);
+    };
+}
+
 Backend::Backend(DeviceInfo info, std::string space, const DeviceOptions& options)
     : info_(std::move(info)),
       space_(std::move(space)),

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ringmill/buffer.hpp"
 #include "ringmill/device.hpp"
@@ -63,6 +65,14 @@ struct Argument {
     std::span<const std::byte> value;
 };
 
+/// A launch that is kept for later, with copies of its arguments.
+struct Launch {
+    const Program* program;
+    size_t groups;
+    std::vector<Argument> arguments;
+    std::shared_ptr<const void> storage;  ///< What the arguments point into.
+};
+
 /// The back end's side of a Stream. Any thread may call it. Its destructor waits for the work.
 class Queue {
 public:
@@ -74,6 +84,10 @@ public:
     virtual void launch(const Program& program, size_t groups, std::span<const Argument> arguments) = 0;
     virtual std::shared_ptr<Marker> record() = 0;
     virtual void wait_for(const Marker& marker) = 0;
+
+    /// A function that queues the launches here, in order, for as long as this queue lives. A back end that can hand
+    /// them to the device as one does so.
+    virtual std::function<void()> make_replay(std::vector<Launch> launches);
 };
 
 /// An open device.

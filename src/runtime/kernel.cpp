@@ -89,13 +89,17 @@ const Program& Kernel::compile(const KernelSource& source) const {
     return compiled;
 }
 
-void Kernel::launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const {
+void Kernel::check(const Stream& stream, size_t groups, std::span<const Argument> arguments) const {
     const size_t max_groups = (pow2(31) - 1) / spec_.cluster_size;
     require_on_device(spec_.file, device_, stream);
     for (const Argument& argument : arguments) {
         if (argument.buffer != nullptr) require_on_device(spec_.file, device_, *argument.buffer);
     }
     if (groups > max_groups) fail("{}: {} groups are too many: the limit is {}", spec_.file, groups, max_groups);
+}
+
+void Kernel::launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const {
+    check(stream, groups, arguments);
     if (groups != 0) stream.queue().launch(program(), groups * spec_.cluster_size, arguments);
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 
 #include "ringmill/stream.hpp"
@@ -67,6 +68,15 @@ public:
         launch_with(stream, groups, std::array<Argument, sizeof...(Args)>{argument(arguments)...});
     }
 
+    /// The same launch, for the stream's Queue::make_replay.
+    template <typename... Args>
+    [[nodiscard]] Launch bind(const Stream& stream, size_t groups, const Args&... arguments) const {
+        const auto copies = std::make_shared<const std::tuple<Args...>>(arguments...);
+        auto bound = std::apply([](const Args&... copy) { return std::vector<Argument>{argument(copy)...}; }, *copies);
+        check(stream, groups, bound);
+        return {&program(), groups * spec_.cluster_size, std::move(bound), copies};
+    }
+
 private:
     template <typename T>
     static Argument argument(const Buffer<T>& buffer) {
@@ -79,6 +89,7 @@ private:
 
     const Program& program() const;
     const Program& compile(const KernelSource& source) const;
+    void check(const Stream& stream, size_t groups, std::span<const Argument> arguments) const;
     void launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const;
 
     Device device_;

@@ -13,7 +13,8 @@ namespace ringmill::runtime::cuda {
     X(cuGetErrorString) X(cuInit) X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) X(cuMemFreeHost) X(cuMemGetInfo) \
     X(cuMemHostAlloc) X(cuMemcpyDtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyHtoDAsync) X(cuMemsetD8Async) \
     X(cuModuleGetFunction) X(cuModuleLoadData) X(cuModuleUnload) X(cuPointerGetAttribute) X(cuStreamCreate) \
-    X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamWaitEvent)
+    X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamWaitEvent) X(cuGraphAddKernelNode) X(cuGraphCreate) \
+    X(cuGraphDestroy) X(cuGraphExecDestroy) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch)
 // clang-format on
 
 struct Driver {

@@ -9,6 +9,55 @@ namespace {
 
 CUdeviceptr pointer(const Bytes& bytes) { return reinterpret_cast<CUdeviceptr>(bytes.address()); }
 
+/// A kernel's arguments as the driver takes them: the address of each.
+class Parameters {
+public:
+    explicit Parameters(std::span<const Argument> arguments)
+        : pointers_(arguments.size()), addresses_(arguments.size()) {
+        for (size_t i = 0; i < arguments.size(); ++i) {
+            if (arguments[i].buffer != nullptr) {
+                pointers_[i] = pointer(*arguments[i].buffer);
+                addresses_[i] = &pointers_[i];
+            } else {
+                addresses_[i] = const_cast<std::byte*>(arguments[i].value.data());
+            }
+        }
+    }
+
+    [[nodiscard]] void** addresses() { return addresses_.data(); }
+
+private:
+    std::vector<CUdeviceptr> pointers_;
+    std::vector<void*> addresses_;
+};
+
+/// A graph in which each launch follows the one before. The context is current.
+std::shared_ptr<CUgraphExec_st> make_chain(Context& context, std::span<const Launch> launches) {
+    CUgraph graph = nullptr;
+    CUDA_CALL(cuGraphCreate, &graph, 0);
+    const std::unique_ptr<CUgraph_st, decltype(&cuGraphDestroy)> owner(graph, driver().cuGraphDestroy);
+    CUgraphNode last = nullptr;
+    for (const Launch& launch : launches) {
+        const auto& kernel = static_cast<const CudaProgram&>(*launch.program);
+        Parameters parameters(launch.arguments);
+        const CUDA_KERNEL_NODE_PARAMS node{kernel.function,
+                                           static_cast<unsigned>(launch.groups),
+                                           1,
+                                           1,
+                                           kernel.group_size,
+                                           1,
+                                           1,
+                                           kernel.local_bytes,
+                                           parameters.addresses()};
+        CUgraphNode before = last;
+        CUDA_CALL(cuGraphAddKernelNode, &last, graph, &before, before != nullptr ? 1 : 0, &node);
+    }
+    CUgraphExec chain = nullptr;
+    CUDA_CALL(cuGraphInstantiateWithFlags, &chain, graph, 0);
+    // The driver lets a graph that is running finish before it frees it.
+    return {chain, [&context](CUgraphExec used) { context.release([&] { CUDA_CALL(cuGraphExecDestroy, used); }); }};
+}
+
 class CudaQueue final : public Queue {
 public:
     CudaQueue(Context& context, std::optional<CUstream> borrowed)
@@ -54,19 +103,18 @@ public:
 
     void launch(const Program& program, size_t groups, std::span<const Argument> arguments) override {
         const auto& kernel = static_cast<const CudaProgram&>(program);
-        std::vector<CUdeviceptr> pointers(arguments.size());
-        std::vector<void*> parameters(arguments.size());
-        for (size_t i = 0; i < arguments.size(); ++i) {
-            if (arguments[i].buffer != nullptr) {
-                pointers[i] = pointer(*arguments[i].buffer);
-                parameters[i] = &pointers[i];
-            } else {
-                parameters[i] = const_cast<std::byte*>(arguments[i].value.data());
-            }
-        }
         const Context::Scope scope(context_);
         CUDA_CALL(cuLaunchKernel, kernel.function, groups, 1, 1, kernel.group_size, 1, 1, kernel.local_bytes, stream_,
-                  parameters.data(), nullptr);
+                  Parameters(arguments).addresses(), nullptr);
+    }
+
+    std::function<void()> make_replay(std::vector<Launch> launches) override {
+        const Context::Scope scope(context_);
+        const std::shared_ptr<CUgraphExec_st> chain = make_chain(context_, launches);
+        return [this, chain, keep_buffers = std::move(launches)] {
+            const Context::Scope replaying(context_);
+            CUDA_CALL(cuGraphLaunch, chain.get(), stream_);
+        };
     }
 
     std::shared_ptr<Marker> record() override { return std::make_shared<CudaMarker>(context_, stream_); }
