@@ -15,14 +15,15 @@ target_compile_features(ringmill PUBLIC cxx_std_20)
 target_include_directories(ringmill PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(ringmill SYSTEM PRIVATE ${RINGMILL_OPENCL_INCLUDE})
 target_link_libraries(ringmill PRIVATE ringmill_internals OpenMP::OpenMP_CXX OpenSSL::Crypto Threads::Threads
-                                       ${CMAKE_DL_LIBS})
+                                       ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS RINGMILL_VERSION="${PROJECT_VERSION}")
 
 # The headers under src/, for the library, the program and the tests. Vectors are kept in structs and arrays, which
 # rules out the instruction sets whose vectors have no fixed size.
 add_library(ringmill_internals INTERFACE)
 target_include_directories(ringmill_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ringmill_internals INTERFACE fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
+target_include_directories(ringmill_internals SYSTEM INTERFACE ${RINGMILL_GMP_INCLUDE})
+target_link_libraries(ringmill_internals INTERFACE fmt::fmt hwy::hwy nlohmann_json::nlohmann_json ${RINGMILL_GMP_LIBRARY})
 target_compile_definitions(ringmill_internals INTERFACE
     HWY_BROKEN_EMU128=1 HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR)")
 

@@ -1,0 +1,224 @@
+// Products on the CPU, in three sweeps that threads share: strips, rows, and strips again.
+#include <algorithm>
+
+#include "gfn/engine.hpp"
+#include "runtime/backend.hpp"
+#include "support/parallel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gfn/cpu_engine.cpp"
+#include <hwy/foreach_target.h>
+
+#include "gfn/carry-inl.hpp"
+#include "gfn/channel-inl.hpp"
+#include "runtime/cpu/simd_target.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ringmill::HWY_NAMESPACE {
+namespace {
+
+using gfn::Register;
+using F = Channel::F;
+
+constexpr size_t lanes = Channel::lanes;
+constexpr unsigned log_strip = 4;
+constexpr size_t strip_width = pow2(log_strip);
+
+/// Garner's method: digit j is the sum over i <= j of factor[j][i] times digit i, or for i = j the residue.
+using GarnerFactors = std::array<std::array<Factor<u32>, 3>, 3>;
+
+GarnerFactors garner_factors(const std::vector<ntt::Domain>& domains) {
+    GarnerFactors factors{};
+    for (size_t j = 0; j < domains.size(); ++j) {
+        const Modulus& modulus = domains[j].modulus;
+        u64 inverse = 1;
+        for (size_t i = j; i-- > 0;) {
+            inverse = modulus.multiply(inverse, modulus.inverse(domains[i].modulus.value()));
+            factors[j][i] = modulus.factor<u32>(modulus.subtract(0, inverse));
+        }
+        const u64 unscale = modulus.to_montgomery(modulus.inverse_of_pow2(domains[j].log_size));
+        factors[j][j] = modulus.factor<u32>(modulus.multiply(inverse, unscale));
+    }
+    return factors;
+}
+
+class CpuEngine final : public gfn::Engine {
+public:
+    CpuEngine(const Stream& on, const Gfn& f, gfn::Fusion fusion) : Engine(on, f), fusion_(fusion) {
+        for (const ntt::Domain& domain : domains_) channels_.emplace_back(domain, log_rows_);
+    }
+
+    [[nodiscard]] gfn::Layout layout() const override { return {log_rows_, log_strip}; }
+
+    [[nodiscard]] size_t size_bytes() const override {
+        return 2 * residues_.size_bytes() + scratch_.size_bytes() + channels_.size() * channels_[0].size_bytes();
+    }
+
+    void square(Register& x, std::span<const u8> multipliers) override {
+        for (const u8 multiplier : multipliers) {
+            split(residues_.data(), x);
+            for_each_row([](const Channel& channel, size_t row, size_t /*offset*/, u32* values)
+                             HWY_ATTR { channel.square_row(row, values); });
+            merge(x, multiplier);
+        }
+    }
+
+    void multiply(Register& x, const Register& y) override {
+        split(residues_.data(), x);
+        split(others_.data(), y);
+        for_each_row([this](const Channel& channel, size_t row, size_t offset, u32* values) HWY_ATTR {
+            gather_row(others_.data() + offset, values + columns_);
+            channel.multiply_row(row, values, values + columns_);
+        });
+        merge(x, 1);
+    }
+
+    void flush(Register& x) override {
+        if (!x.pending) return;
+        share(columns_ / strip_width, [&](size_t strip, u32* /*scratch*/) HWY_ATTR {
+            absorb_carries(radix_, rows_, x.carries.data() + strip * rows_, x.digits.data() + strip * strip_size_);
+        });
+        x.pending = false;
+    }
+
+private:
+    /// Calls body(task, scratch). A thread takes runs of adjacent tasks, which share cache lines.
+    template <typename Body>
+    void share(size_t tasks, Body body) {
+        const size_t run = ceil_div(tasks, 4 * threads_);
+        parallel_for(threads_, ceil_div(tasks, run), [&](size_t part, unsigned worker) HWY_ATTR {
+            for (size_t task = part * run; task < std::min(tasks, (part + 1) * run); ++task) {
+                body(task, scratch_.data() + worker * scratch_size_);
+            }
+        });
+    }
+
+    /// Residues are kept by prime, then by vector of columns, then by row.
+    [[nodiscard]] size_t offset_of(size_t prime, size_t column) const {
+        return (prime * columns_ + column) / lanes * pitch_;
+    }
+
+    void split(u32* residues, const Register& x) {
+        share(columns_ / strip_width, [&](size_t strip, u32* scratch) HWY_ATTR {
+            u32* tile = scratch + strip_size_;
+            std::copy_n(x.digits.data() + strip * strip_size_, strip_size_, reinterpret_cast<i32*>(scratch));
+            if (x.pending)
+                absorb_carries(radix_, rows_, x.carries.data() + strip * rows_, reinterpret_cast<i32*>(scratch));
+            for (size_t column = 0; column < strip_width; column += lanes) {
+                gather_tile(scratch + column * rows_, rows_, lanes, rows_, tile);
+                for (size_t prime = 0; prime < channels_.size(); ++prime) {
+                    channels_[prime].split_columns(tile, residues + offset_of(prime, strip * strip_width + column));
+                }
+            }
+        });
+    }
+
+    void gather_row(const u32* first, u32* values) const {
+        for (size_t column = 0; column < columns_; column += lanes, first += pitch_)
+            store(load(first), values + column);
+    }
+
+    /// Calls work(channel, row, offset in the residues, values) on a copy of each row, and stores it again.
+    template <typename Work>
+    void for_each_row(Work work) {
+        u32* residues = residues_.data();
+        share(channels_.size() * rows_, [&](size_t task, u32* values) HWY_ATTR {
+            const size_t offset = offset_of(task / rows_, 0) + task % rows_ * lanes;
+            gather_row(residues + offset, values);
+            work(channels_[task / rows_], task % rows_, offset, values);
+            u32* to = residues + offset;
+            for (size_t column = 0, pitch = pitch_; column < columns_; column += lanes, to += pitch) {
+                store(load(values + column), to);
+            }
+        });
+    }
+
+    /// Merges a vector of columns, and leaves Garner's digits of its coefficients in `out`, column by column, with each
+    /// prime's a strip's size apart. All digits but the first are centred.
+    void recombine(size_t column, u32* out) {
+        u32* first = residues_.data() + offset_of(0, column);
+        const size_t prime_pitch = offset_of(1, 0);
+        for (size_t j = 0; j < channels_.size(); ++j) {
+            const F field(domains_[j].modulus);
+            const V32 p = splat<u32>(domains_[j].modulus.value());
+            const V32 half = splat<u32>(j == 0 ? 0 : domains_[j].modulus.value() / 2);
+            u32* own = first + j * prime_pitch;
+            channels_[j].merge_columns(own);
+            for (size_t at = 0; at < rows_ * lanes; at += lanes) {
+                V32 sum = field.add(half, field.mul_factor(load(own + at), F::constant(garner_[j][j])));
+                for (size_t i = 0; i < j; ++i) {
+                    // The primes rise, so adding p makes an earlier digit positive and keeps it below 2^32.
+                    const V32 digit = hn::Add(load(first + i * prime_pitch + at), p);
+                    sum = field.add(sum, field.mul_factor(digit, F::constant(garner_[j][i])));
+                }
+                store(hn::Sub(sum, half), own + at);
+            }
+            scatter_tile(own, rows_, lanes, rows_, out + j * strip_size_);
+        }
+    }
+
+    void merge(Register& x, u32 multiplier) {
+        const size_t strips = columns_ / strip_width;
+        i64* all_carries = x.carries.data();
+        share(strips, [&](size_t strip, u32* scratch) HWY_ATTR {
+            for (size_t column = 0; column < strip_width; column += lanes) {
+                recombine(strip * strip_width + column, scratch + column * rows_);
+            }
+            i64* carries = all_carries + (strip + 1) % strips * rows_;
+            std::fill_n(carries, rows_, 0);
+            const auto weight = static_cast<i32>(channels_.size() == 3 ? domains_[0].modulus.value() : 0);
+            for (size_t at = 0; at < strip_size_; at += rows_) {
+                const i32* first = reinterpret_cast<const i32*>(scratch) + at;
+                const GarnerColumn column{first, first + strip_size_, weight,
+                                          first + (channels_.size() - 1) * strip_size_};
+                (multiplier > 2 ? carry_column<true> : carry_column<false>)(radix_, column, multiplier, rows_, carries,
+                                                                            x.digits.data() + strip * strip_size_ + at);
+            }
+        });
+        // The last strip's carries go to the next row, and the very last to the first, with a change of sign.
+        std::rotate(all_carries, all_carries + rows_ - 1, all_carries + rows_);
+        all_carries[0] = -all_carries[0];
+        x.pending = true;
+        if (fusion_ == gfn::Fusion::none) flush(x);
+    }
+
+    gfn::Fusion fusion_;
+    // A row must hold a square of leaves. Strips stay in the first-level cache, and rows in the second.
+    unsigned log_rows_ = std::min(std::clamp(packing().log_size / 2 - 2, 4U, 8U),
+                                  packing().log_size - std::max(2 * floor_log2(lanes), log_strip));
+    size_t rows_ = pow2(log_rows_);
+    size_t columns_ = packing().size() / rows_;
+    size_t strip_size_ = strip_width * rows_;
+    size_t pitch_ = rows_ * lanes + strip_width;  // A cache line more keeps a row's vectors out of each other's sets.
+    // A thread pays only if it gets some thousands of digits.
+    unsigned threads_ = std::clamp<size_t>(packing().size() >> 12, 1, stream().device().backend().host_threads());
+    std::vector<ntt::Domain> domains_ = gfn::choose_domains(packing(), floor_log2(lanes), false);
+    gfn::Radix radix_{packing().base, domains_};
+    GarnerFactors garner_ = garner_factors(domains_);
+    std::vector<Channel> channels_;
+    Buffer<u32> residues_{stream().device(), offset_of(domains_.size(), 0)};
+    Buffer<u32> others_{stream().device(), residues_.size()};  // Of a product's second factor.
+    size_t scratch_size_ = std::max(2 * columns_, 3 * strip_size_);
+    Buffer<u32> scratch_{stream().device(), threads_* scratch_size_};
+};
+
+std::shared_ptr<gfn::Engine> make_gfn_engine(const Stream& stream, const Gfn& number, gfn::Fusion fusion) {
+    return std::make_shared<CpuEngine>(stream, number, fusion);
+}
+
+}  // namespace
+}  // namespace ringmill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ringmill::gfn {
+
+std::shared_ptr<Engine> make_cpu_engine(const Stream& stream, const Gfn& number, Fusion fusion) {
+    // Fewer digits would not fill a square of the widest vectors.
+    const auto make = Packing(number).log_size < 8 ? HWY_CHOOSE_FALLBACK(make_gfn_engine)
+                                                   : RINGMILL_SIMD_CHOOSE(stream.device(), make_gfn_engine);
+    return make(stream, number, fusion);
+}
+
+}  // namespace ringmill::gfn
+#endif

@@ -1,0 +1,42 @@
+// The middle of a product: splits rows down to their leaves, multiplies those, and merges the rows again, in place.
+// A tile is one or more rows, all modulo one prime. To the core, the coefficients of a leaf are columns.
+//
+// From the host: LOG_SIZE (all digits), SQUARING, and see the core's group.cl. Leaves 2i and 2i + 1 are modulo
+// X^LEAF - c and X^LEAF + c, where c is leaf_roots[i]. The merge's twiddles undo all scaling.
+#define PRIME_INDEX ((u32)GROUP_INDEX >> (LOG_SIZE - LOG_TILE))
+#define SUBTREE 1
+#define WHOLE_ROWS 1
+#include "gfn/kernels/leaf.cl"
+#include "ntt/kernels/group.cl"
+
+INLINE void load_and_split(word* v, GLOBAL const word* first, LOCAL word* tile, GLOBAL const Factor* twiddles) {
+    FOR_POINTS(i) v[i] = first[i << COEFFICIENT_WINDOW];
+    group_split(v, tile, twiddles, THREAD_INDEX);
+    FOR_POINTS(i) v[i] = tighten(v[i]);
+}
+
+KERNEL void multiply_rows(BUFFER(word, residues), BUFFER(const word, others), BUFFER(const Factor, split_twiddles),
+                          BUFFER(const Factor, merge_twiddles), BUFFER(const Factor, leaf_roots)) {
+    BIND(residues);
+    BIND(others);
+    BIND(split_twiddles);
+    BIND(merge_twiddles);
+    BIND(leaf_roots);
+    LOCAL_ARRAY(word, tile);
+    const u32 start = (u32)GROUP_INDEX << LOG_TILE;
+    const u32 first = start + tile_index(COEFFICIENT_WINDOW, THREAD_INDEX, 0);
+    const u32 table = ((start >> (LOG_LENGTH + LOG_COLUMNS)) + THREAD_INDEX / TEAM_SIZE) * twiddle_count(ROUNDS);
+    leaf_roots += (start + THREAD_INDEX * POINTS) / (2 * LEAF);
+
+    word x[POINTS];
+    load_and_split(x, residues + first, tile, split_twiddles + table);
+#if SQUARING
+    FOR_POINTS(i) if (i % LEAF == 0) square_leaf(x + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
+#else
+    word y[POINTS];
+    load_and_split(y, others + first, tile, split_twiddles + table);
+    FOR_POINTS(i) if (i % LEAF == 0) multiply_leaf(x + i, y + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
+#endif
+    group_merge(x, tile, merge_twiddles + table, THREAD_INDEX);
+    FOR_POINTS(i)(residues + first)[i << COEFFICIENT_WINDOW] = x[i];
+}

@@ -1,0 +1,56 @@
+#include "gfn/plan.hpp"
+
+#include <algorithm>
+
+#include "field/primes.hpp"
+
+namespace ringmill::gfn {
+namespace {
+
+/// The largest primes below 2^bits that have roots of order 2^log_order, rising.
+std::vector<u64> largest_primes(unsigned bits, unsigned log_order, size_t count) {
+    std::vector<u64> primes;
+    for (u64 even = pow2(bits) - pow2(log_order); primes.size() < count; even -= pow2(log_order)) {
+        if (is_prime(even + 1)) primes.insert(primes.begin(), even + 1);
+    }
+    return primes;
+}
+
+std::vector<u64> fewest_primes(const Packing& packing, unsigned log_order, bool full_words) {
+    const u128 max_coefficient = u128{packing.max_digit() * packing.max_digit()} << packing.log_size;
+    for (unsigned bits = 31; bits <= (full_words ? 32 : 31); ++bits) {
+        std::vector<u64> two = largest_primes(bits, log_order, 2);
+        if (max_coefficient <= two[0] * (two[1] / 2)) return two;
+    }
+    return largest_primes(31, log_order, 3);
+}
+
+}  // namespace
+
+Packing::Packing(const Gfn& number) : log_size(number.n()), base(number.b()) {
+    for (; log_size > 1 && u64{base} * base <= Gfn::max_b; --log_size) base *= base;
+}
+
+std::vector<ntt::Domain> choose_domains(const Packing& packing, unsigned log_leaf, bool full_words) {
+    const unsigned log_size = packing.log_size - log_leaf;
+    std::vector<ntt::Domain> domains;
+    for (const u64 prime : fewest_primes(packing, log_size + 1, full_words)) {
+        const Modulus modulus(prime);
+        const u64 root = modulus.power(least_primitive_root(prime), (prime - 1) >> (log_size + 1));
+        domains.push_back({modulus, log_size, true, root});
+    }
+    return domains;
+}
+
+Radix::Radix(u32 digit_base, const std::vector<ntt::Domain>& domains) : base(digit_base), shift(floor_log2(base - 1)) {
+    reciprocal = static_cast<u64>((u128{1} << (64 + shift)) / base);
+    bias_quotient = pow2(63) / base;
+    bias = bias_quotient * base + base / 2;
+
+    u64 weight = 1;
+    for (size_t i = 0; i + 1 < domains.size(); ++i) weight *= domains[i].modulus.value();
+    top_quotient = static_cast<i64>((weight + base / 2) / base);
+    top_remainder = static_cast<i32>(weight - top_quotient * base);
+}
+
+}  // namespace ringmill::gfn
