@@ -1,7 +1,6 @@
 // The benchmark's cases. docs/performance.md gives the method.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "ringmill/stream.hpp"
 #include "support/integers.hpp"
+#include "support/stopwatch.hpp"
 
 namespace ringmill::bench {
 
@@ -25,6 +25,7 @@ struct Result {
     bool checked = false;               ///< The timed code's result was compared with an independent one, and agreed.
     double setup_seconds = 0;           ///< For plans, tables and keys, which are made beforehand.
     std::optional<size_t> setup_bytes;  ///< Where the plan reports it.
+    std::optional<double> check_cost;   ///< What a test's error check adds to bare squarings, as a fraction.
 };
 
 struct Case {
@@ -36,6 +37,7 @@ struct Case {
 
 std::vector<Case> all_cases();
 std::vector<Case> commit_cases();
+std::vector<Case> gfn_cases();
 std::vector<Case> ntt_cases();
 std::vector<Case> polynomial_cases();
 
@@ -44,15 +46,5 @@ void add_cpu_cases(std::vector<Case>& cases, const std::string& name, const std:
 
 /// Times `work` with the stream's events, after a warm-up. Short work is timed many runs at a time.
 Timing measure(const Stream& stream, const std::function<void()>& work);
-
-class Stopwatch {
-public:
-    [[nodiscard]] double seconds() const {
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace ringmill::bench

@@ -59,16 +59,19 @@ private:
     void show(const bench::Case& each, const DeviceInfo& device, const bench::Result& result) const {
         const auto microseconds = [](double seconds) { return std::round(seconds * 1e8) / 100; };
         if (json_) {
-            return print_json({{"case", each.name},
-                               {"us", microseconds(result.timing.median)},
-                               {"device", device.name},
-                               {"checked", result.checked},
-                               {"device_id", device.id},
-                               {"min_us", microseconds(result.timing.fastest)},
-                               {"max_us", microseconds(result.timing.slowest)},
-                               {"samples", result.timing.samples},
-                               {"setup_us", microseconds(result.setup_seconds)},
-                               {"setup_bytes", result.setup_bytes ? nlohmann::json(*result.setup_bytes) : nullptr}});
+            nlohmann::ordered_json line(
+                {{"case", each.name},
+                 {"us", microseconds(result.timing.median)},
+                 {"device", device.name},
+                 {"checked", result.checked},
+                 {"device_id", device.id},
+                 {"min_us", microseconds(result.timing.fastest)},
+                 {"max_us", microseconds(result.timing.slowest)},
+                 {"samples", result.timing.samples},
+                 {"setup_us", microseconds(result.setup_seconds)},
+                 {"setup_bytes", result.setup_bytes ? nlohmann::json(*result.setup_bytes) : nullptr}});
+            if (result.check_cost) line["check_percent"] = std::round(*result.check_cost * 1e4) / 100;
+            return print_json(line);
         }
         print(fmt::format("{:48}{:12.1f} us  {}  {}, set-up {:.0f} ms{}\n", each.name,
                           microseconds(result.timing.median), result.checked ? "checked" : "WRONG", device.id,

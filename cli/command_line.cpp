@@ -57,10 +57,13 @@ void Arguments::positionals(const std::string& name, std::vector<std::string>& t
     });
 }
 
-void DeviceChoice::declare(Arguments& arguments) {
+void DeviceChoice::declare(Arguments& arguments, const std::string& aliases) {
     arguments.option("--device", "NAME", "auto, cpu, cuda, opencl or an id from 'ringmill devices' ($RINGMILL_DEVICE)",
                      [this](const std::string& text) { name = text; });
-    arguments.number("--threads", options.threads, "Host threads (default: one for each core)");
+    arguments.option(aliases + "--threads", "N", "Host threads (default: one for each core)",
+                     [this](const std::string& text) {
+                         options.threads = parse_number("--threads", text, std::numeric_limits<unsigned>::max());
+                     });
 }
 
 Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) {

@@ -44,7 +44,8 @@ private:
 
 /// --device and --threads.
 struct DeviceChoice {
-    void declare(Arguments& arguments);
+    /// `aliases` are other names of --threads, each followed by a comma.
+    void declare(Arguments& arguments, const std::string& aliases = {});
     [[nodiscard]] Device open() const { return Device::open(name, options); }
 
     std::string name;
@@ -69,6 +70,7 @@ Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv);
 
 NamedCommand commit_command();
 NamedCommand verify_command();
+NamedCommand gfn_command();
 NamedCommand devices_command();
 NamedCommand selftest_command();
 NamedCommand bench_command();

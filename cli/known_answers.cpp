@@ -1,6 +1,8 @@
 // The answers come from plain-integer models in Python, which share no code with the library.
 #include "cli/known_answers.hpp"
 
+#include <fmt/core.h>
+
 #include "ringmill/ringmill.hpp"
 #include "support/shake.hpp"
 #include "support/text.hpp"
@@ -21,6 +23,16 @@ std::string shuffle_memory(const Stream& stream) {
     stream.copy(changed.slice(0, 50000), original.slice(1, 50000));
     stream.clear(changed.slice(50000, 7));
     return to_hex(Shake().absorb(stream.download(changed)).digest());
+}
+
+/// The lowest limb of 2^(2^40 - 1), and of its cube.
+auto forty_steps(const Gfn& number) {
+    return [number](const Stream& stream) {
+        const GfnRing ring(stream, number);
+        GfnResidue x = ring.from_integer(1);
+        ring.square(x, std::vector<u8>(40, 2));
+        return fmt::format("{:016x} {:016x}", ring.limbs(x).at(0), ring.limbs(ring.power(x, 3)).at(0));
+    };
 }
 
 auto commit_on_device(const CommitParameters& parameters) {
@@ -128,6 +140,8 @@ std::vector<KnownAnswer> known_answers() {
          commit_on_device({.modulus = 4293918721, .degree = 512, .rank = 3, .digit_bits = 16, .block_elements = 16})},
         {"commit: a 17-bit prime", "95e2b379ea029b1d26a35ef4ba50b217f0bfc0437e05673e7894e9a5c4d19b87",
          commit_on_device({.modulus = 65537, .block_elements = 32})},
+        {"gfn: the largest base", "312f0ddfe363a825 aeab8728b60d0906", forty_steps(Gfn(9, 2000000000))},
+        {"gfn: a base for two 32-bit primes", "d93c4546b9dbbcbb 5069fd07dad68e09", forty_steps(Gfn(9, 200000000))},
     };
     add_polynomial_checks<u64>(checks, "goldilocks",
                                {"adf1e794d6b7441d0990a53d4685cbd9d524cba7edd2d5d3f152883af00cf7f9",

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "cli/command_line.hpp"
+#include "cli/interruption.hpp"
 #include "cli/output.hpp"
 #include "ringmill/error.hpp"
 
@@ -17,18 +18,23 @@ int main(int argc, char** argv) {
     Exit status = Exit::failed;
     try {
         std::vector<NamedCommand> commands;
-        for (const auto make : {commit_command, verify_command, devices_command, selftest_command, bench_command}) {
+        for (const auto make :
+             {commit_command, verify_command, gfn_command, devices_command, selftest_command, bench_command}) {
             commands.push_back(make());
         }
         status = dispatch(commands, argc, argv);
     } catch (const ringmill::InputError& error) {
         complain(error.what());
         status = Exit::bad_input;
+    } catch (const ringmill::Rejected& error) {
+        complain(error.what());
+        status = Exit::rejected;
     } catch (const std::bad_alloc&) {
         complain("out of host memory");
     } catch (const std::exception& error) {
         complain(error.what());
     }
+    end_if_interrupted();
     finished = true;
     return static_cast<int>(status);
 }

@@ -21,9 +21,12 @@ constexpr std::string_view wrap_on = "\x1b[?7h";
 
 }  // namespace
 
-Progress::Progress(std::string label, std::optional<u64> total_bytes)
+Progress::Progress(std::string label, std::optional<u64> total, Unit unit, u64 done)
     : label_(std::move(label)),
-      total_(total_bytes),
+      total_(total),
+      unit_(unit),
+      done_at_start_(done),
+      done_(done),
       on_terminal_(::isatty(STDERR_FILENO) != 0),
       next_report_(start_ + (on_terminal_ ? 1s : 2s)) {
     std::replace_if(
@@ -34,10 +37,10 @@ Progress::~Progress() {
     if (bar_shown_) std::cerr << erase_line;
 }
 
-void Progress::advance(u64 bytes) {
-    done_ += bytes;
+void Progress::advance(u64 count) {
+    done_ += count;
     const Clock::time_point now = Clock::now();
-    if (now < next_report_) return;
+    if (now < next_report_ || done_ == done_at_start_) return;
     next_report_ = now + (on_terminal_ ? 200ms : 10s);
     const std::string text = describe(std::chrono::duration<double>(now - start_).count());
     std::cerr << (on_terminal_ ? fmt::format("{}{}{}{}", erase_line, wrap_off, text, wrap_on) : text + '\n');
@@ -45,9 +48,11 @@ void Progress::advance(u64 bytes) {
 }
 
 std::string Progress::describe(double seconds) const {
-    const double rate = static_cast<double>(done_) / seconds;
-    const std::string pace = fmt::format("{}, {}/s", format_bytes(done_), format_bytes(static_cast<u64>(rate)));
-    if (!total_ || done_ == 0 || done_ > *total_) return fmt::format("{}  {}", pace, label_);
+    const double rate = static_cast<double>(done_ - done_at_start_) / seconds;
+    const std::string pace = unit_ == bits
+                                 ? fmt::format("{:.4g} ms/bit", 1000 / rate)
+                                 : fmt::format("{}, {}/s", format_bytes(done_), format_bytes(static_cast<u64>(rate)));
+    if (!total_ || done_ > *total_) return fmt::format("{}  {}", pace, label_);
 
     constexpr size_t width = 20;
     const double fraction = static_cast<double>(done_) / static_cast<double>(*total_);

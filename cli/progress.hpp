@@ -12,12 +12,17 @@ namespace ringmill::cli {
 /// Shows on standard error how far a long job has come: a bar on a terminal, else a line every ten seconds.
 class Progress {
 public:
-    Progress(std::string label, std::optional<u64> total_bytes);
+    /// What is counted: bytes that are read, or bits of an exponent.
+    enum Unit { bytes, bits };
+
+    /// The rate is that since `done`, which is where the job starts.
+    Progress(std::string label, std::optional<u64> total, Unit unit = bytes, u64 done = 0);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
     ~Progress();
 
-    void advance(u64 bytes);
+    [[nodiscard]] u64 done() const { return done_; }
+    void advance(u64 count);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -26,7 +31,9 @@ private:
 
     std::string label_;
     std::optional<u64> total_;
-    u64 done_ = 0;
+    Unit unit_;
+    u64 done_at_start_;
+    u64 done_;
     bool on_terminal_;
     bool bar_shown_ = false;
     Clock::time_point start_ = Clock::now();

@@ -16,6 +16,18 @@ public:
     using Error::Error;
 };
 
+/// A verification said no: the input is well formed, and false.
+class Rejected : public Error {
+public:
+    using Error::Error;
+};
+
+/// Work ended early because the caller asked it to.
+class Interrupted : public Error {
+public:
+    using Error::Error;
+};
+
 /// A driver call, a compilation or a kernel failed.
 class DeviceError : public Error {
 public:

@@ -9,6 +9,8 @@
 #include "ringmill/error.hpp"
 #include "ringmill/extension.hpp"
 #include "ringmill/field.hpp"
+#include "ringmill/gfn.hpp"
+#include "ringmill/gfn_job.hpp"
 #include "ringmill/ntt.hpp"
 #include "ringmill/polynomial.hpp"
 #include "ringmill/stream.hpp"

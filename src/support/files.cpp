@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <cstdio>
@@ -72,10 +73,15 @@ std::optional<std::string> read_all(const ByteSource& source, size_t max_bytes) 
 
 void require_writable(const fs::path& path) { writable_target(path); }
 
-void write_atomically(const fs::path& path, std::string_view contents) {
+fs::path unfinished_file(const fs::path& path) { return path.native() + ".tmp"; }
+
+void write_atomically(const fs::path& path, std::string_view contents, Writers writers) {
     const fs::path target = writable_target(path);
     std::random_device random;
-    const fs::path temporary = target.parent_path() / fmt::format(".ringmill-{:08x}{:08x}", random(), random());
+    const fs::path temporary = writers == Writers::one
+                                   ? unfinished_file(target)
+                                   : target.parent_path() / fmt::format(".ringmill-{:08x}{:08x}", random(), random());
+    if (writers == Writers::one) ::unlink(temporary.c_str());
     const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file.is_open()) fail_system("write", path.native());
 
@@ -89,6 +95,27 @@ void write_atomically(const fs::path& path, std::string_view contents) {
     }
     const Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
     if (folder.is_open()) ::fsync(folder.number());
+}
+
+void require_appendable(const fs::path& path) {
+    if (!fs::exists(path) || fs::is_directory(path)) return require_writable(path);
+    if (::access(path.c_str(), R_OK | W_OK) != 0) fail_system("write", path.native());
+}
+
+void append_line(const fs::path& path, std::string_view line) {
+    const Descriptor file(::open(path.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
+    if (!file.is_open() || ::flock(file.number(), LOCK_EX) != 0) fail_system("write", path.native());
+    const off_t size = ::lseek(file.number(), 0, SEEK_END);
+    char last = '\n';
+    if (size > 0 && ::pread(file.number(), &last, 1, size - 1) != 1) fail_system("read", path.native());
+
+    // What is not a regular file, such as /dev/null, cannot be synced.
+    if (!write_fully(file, fmt::format("{}{}", last == '\n' ? "" : "\n", line)) ||
+        (::fsync(file.number()) != 0 && errno != EINVAL)) {
+        const int cause = errno;
+        [[maybe_unused]] const int undone = ::ftruncate(file.number(), size);
+        fail_system("write", path.native(), cause);
+    }
 }
 
 }  // namespace ringmill

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <locale>
 
 #include "support/fail.hpp"
@@ -34,6 +35,15 @@ u64 parse_number(std::string_view what, std::string_view text, u64 max) {
     }
     if (error == std::errc::result_out_of_range || value > max) {
         fail("{} {} is too large: the limit is {}", what, text, max);
+    }
+    return value;
+}
+
+double parse_decimal(std::string_view what, std::string_view text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+        fail("{} must be a number such as 600 or 0.5, not '{}'", what, text);
     }
     return value;
 }

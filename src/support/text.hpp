@@ -17,6 +17,9 @@ void parse_hex(std::string_view what, std::string_view text, std::span<u8> bytes
 /// A whole number in decimal, or in hexadecimal after "0x". An error's message starts with `what`.
 u64 parse_number(std::string_view what, std::string_view text, u64 max);
 
+/// A finite number such as "600" or "0.5". An error's message starts with `what`.
+double parse_decimal(std::string_view what, std::string_view text);
+
 /// Of ASCII letters, whatever the locale.
 std::string to_lower(std::string_view text);
 

@@ -1,0 +1,14 @@
+// SIGINT and SIGTERM as requests to stop in good order.
+#pragma once
+
+namespace ringmill::cli {
+
+/// From now on the first of each signal is only noted. A second one ends the process.
+void catch_interruptions();
+
+[[nodiscard]] bool interrupted();
+
+/// Ends the process by the signal that was noted, if any, so that a shell's loop around it stops too.
+void end_if_interrupted();
+
+}  // namespace ringmill::cli

@@ -1,0 +1,137 @@
+#include "gfn/checkpoints.hpp"
+
+#include "gfn/digits.hpp"
+#include "gfn/records.hpp"
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
+
+namespace ringmill::gfn {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr u64 magic = 0x4e46476c6c696d72;  // "rmillGFN"
+constexpr u32 version = 1;
+
+}  // namespace
+
+Checkpoints::Checkpoints(fs::path stem, std::string operation, const Gfn& number, u64 identity, Notify notify)
+    : stem_(std::move(stem)),
+      operation_(std::move(operation)),
+      number_(number),
+      identity_(identity),
+      notify_(std::move(notify)) {}
+
+fs::path Checkpoints::slot_path(u64 serial) const {
+    return fmt::format("{}.{}.{}.ckpt", stem_.native(), operation_, serial % 2 == 0 ? 'a' : 'b');
+}
+
+fs::path Checkpoints::points_folder() const { return fmt::format("{}.{}.points", stem_.native(), operation_); }
+
+void Checkpoints::write(const fs::path& path, const Checkpoint& checkpoint) const {
+    RecordWriter file;
+    file.put(magic);
+    file.put(version);
+    file.put_checksum();  // With it, any release can tell a later format from damage.
+    file.put(identity_);
+    file.put(next_serial_);
+    file.put(checkpoint.base);
+    file.put(checkpoint.settled);
+    file.put(checkpoint.position);
+    file.put(checkpoint.seconds);
+    file.put_residue(number_, checkpoint.digits);
+    write_atomically(path, file.finish(), Writers::one);
+}
+
+Checkpoints::Saved Checkpoints::read(const fs::path& path) const {
+    RecordReader file(path, "checkpoint");
+    if (file.get<u64>() != magic) file.refuse("it does not start as one");
+    const auto found_version = file.get<u32>();
+    file.check_so_far();
+    if (found_version != version) {
+        fail("{} has version {}, which needs a later release; this one reads {}", path.native(), found_version,
+             version);
+    }
+    const auto identity = file.get<u64>();
+    Saved saved{file.get<u64>(), {file.get<u32>(), file.get<u32>(), file.get<u64>(), file.get<double>()}};
+    const Gfn number = file.get_number();
+    saved.checkpoint.digits = file.get_digits(number);
+    file.finish();
+    if (is_zero(saved.checkpoint.digits)) file.refuse("its residue is zero");
+    if (number != number_ || identity != identity_) {
+        fail("{} is a checkpoint of other work, on {}: remove it, or choose another stem", path.native(),
+             number.to_string());
+    }
+    return saved;
+}
+
+std::optional<Checkpoint> Checkpoints::load() {
+    std::optional<Checkpoint> newest;
+    std::vector<std::string> damage;
+    for (const u64 slot : {0, 1}) {
+        if (stem_.empty() || !fs::exists(slot_path(slot))) continue;
+        try {
+            Saved saved = read(slot_path(slot));
+            if (newest && saved.serial < next_serial_) continue;
+            // The next one goes to the other file, even if this one has been renamed.
+            next_serial_ = saved.serial + (saved.serial % 2 == slot ? 1 : 2);
+            newest = std::move(saved.checkpoint);
+        } catch (const DamagedFile& error) {
+            damage.emplace_back(error.what());
+        }
+    }
+    for (const std::string& what : damage) {
+        notify_(what + (newest ? ". Using the other checkpoint" : ". Starting from the beginning"));
+    }
+    return newest;
+}
+
+std::optional<Checkpoint> Checkpoints::back_to_whole_points(Checkpoint checkpoint, u64 top, u64 spacing) const {
+    std::optional<Checkpoint> last_whole;
+    for (u64 position = top; position >= std::max(checkpoint.position, spacing); position -= spacing) {
+        try {
+            last_whole = {.position = position, .seconds = checkpoint.seconds, .digits = point(position)};
+        } catch (const InputError& error) {
+            notify_(fmt::format("{}. Going back to compute it again", error.what()));
+            return last_whole;
+        }
+    }
+    return checkpoint;
+}
+
+bool Checkpoints::save(const Checkpoint& checkpoint) try {
+    if (stem_.empty()) return false;
+    for (auto point = unsaved_points_.begin(); point != unsaved_points_.end(); point = unsaved_points_.erase(point)) {
+        std::error_code error;
+        fs::create_directory(points_folder(), error);
+        if (error) fail_system("create", points_folder().native(), error.value());
+        write(points_folder() / std::to_string(point->first), {.position = point->first, .digits = point->second});
+    }
+    write(slot_path(next_serial_), checkpoint);
+    ++next_serial_;
+    return true;
+} catch (const InputError& error) {
+    notify_(fmt::format("{}. No checkpoint was saved, and the earlier ones are kept", error.what()));
+    return false;
+}
+
+GfnDigits Checkpoints::point(u64 position) const {
+    if (const auto found = unsaved_points_.find(position); found != unsaved_points_.end()) return found->second;
+    const fs::path path = points_folder() / std::to_string(position);
+    Checkpoint saved = read(path).checkpoint;
+    if (saved.position != position) fail("{} holds the state at {}", path.native(), saved.position);
+    return std::move(saved.digits);
+}
+
+void Checkpoints::remove() const {
+    if (stem_.empty()) return;
+    // What cannot be removed is still right, and at worst is resumed.
+    std::error_code ignored;
+    for (const u64 slot : {0, 1}) {
+        fs::remove(slot_path(slot), ignored);
+        fs::remove(unfinished_file(slot_path(slot)), ignored);
+    }
+    fs::remove_all(points_folder(), ignored);
+}
+
+}  // namespace ringmill::gfn

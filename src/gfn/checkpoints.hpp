@@ -1,0 +1,68 @@
+// The saved states of an exponentiation. docs/gfn.md gives the files' layout.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "ringmill/gfn.hpp"
+#include "support/integers.hpp"
+
+namespace ringmill::gfn {
+
+/// A state that has passed the error check.
+struct Checkpoint {
+    u32 base = 2;        ///< What is being raised to a power.
+    u32 settled = 0;     ///< In a proof of primality, a bit for each prime factor of b that earlier bases have settled.
+    u64 position = 0;    ///< The squarings left to do.
+    double seconds = 0;  ///< Spent on the whole operation.
+    GfnDigits digits;
+};
+
+using Notify = std::function<void(const std::string&)>;
+
+/// Two files that are replaced in turn, so that the previous checkpoint is always kept. For a proof it also keeps the
+/// *points*, which are the states at the multiples of a spacing. The caller holds the stem's lock.
+class Checkpoints {
+public:
+    /// The files' names have the operation in them. `identity` tells its inputs from other inputs for the same number.
+    /// With an empty stem nothing is saved, and points stay in memory.
+    Checkpoints(std::filesystem::path stem, std::string operation, const Gfn& number, u64 identity, Notify notify);
+
+    /// The newest whole checkpoint. Throws if one belongs to other work, which is then left as it is.
+    std::optional<Checkpoint> load();
+
+    /// Of the points from position `top` down to the checkpoint's, one may be lost. The work must then go on from the
+    /// point before it, which is returned in its place, or from the start.
+    [[nodiscard]] std::optional<Checkpoint> back_to_whole_points(Checkpoint checkpoint, u64 top, u64 spacing) const;
+
+    /// Saves the points that were added, and then the checkpoint. If that fails, it says so and keeps them in memory.
+    bool save(const Checkpoint& checkpoint);
+
+    void add_point(u64 position, GfnDigits digits) { unsaved_points_[position] = std::move(digits); }
+    [[nodiscard]] GfnDigits point(u64 position) const;
+
+    void remove() const;
+
+private:
+    struct Saved {
+        u64 serial;  ///< Rises with each checkpoint.
+        Checkpoint checkpoint;
+    };
+
+    [[nodiscard]] std::filesystem::path slot_path(u64 serial) const;
+    [[nodiscard]] std::filesystem::path points_folder() const;
+    [[nodiscard]] Saved read(const std::filesystem::path& path) const;
+    void write(const std::filesystem::path& path, const Checkpoint& checkpoint) const;
+
+    std::filesystem::path stem_;
+    std::string operation_;
+    Gfn number_;
+    u64 identity_;
+    Notify notify_;
+    u64 next_serial_ = 0;
+    std::map<u64, GfnDigits> unsaved_points_;
+};
+
+}  // namespace ringmill::gfn

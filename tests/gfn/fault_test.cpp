@@ -1,0 +1,145 @@
+// Jobs on a device that makes mistakes.
+#include "gfn/engine.hpp"
+#include "gfn/gerbicz_li.hpp"
+#include "ringmill/gfn_job.hpp"
+#include "tests/gfn/oracle.hpp"
+
+namespace ringmill::test {
+namespace {
+
+enum class Fault { wrong_digit, wiped, dropped_carry };
+
+/// Spoils the result of each call of the real engine whose number `strikes` picks.
+class FaultyEngine final : public gfn::Engine {
+public:
+    FaultyEngine(const Stream& on, const Gfn& f, Fault fault, std::function<bool(u64)> strikes)
+        : Engine(on, f), real_(gfn::make_engine(on, f)), fault_(fault), strikes_(std::move(strikes)) {}
+
+    [[nodiscard]] gfn::Layout layout() const override { return real_->layout(); }
+    [[nodiscard]] size_t size_bytes() const override { return real_->size_bytes(); }
+    void flush(gfn::Register& x) override { real_->flush(x); }
+
+    void square(gfn::Register& x, std::span<const u8> multipliers) override {
+        real_->square(x, multipliers);
+        spoil(x);
+    }
+
+    void multiply(gfn::Register& x, const gfn::Register& y) override {
+        real_->multiply(x, y);
+        spoil(x);
+    }
+
+    u64 calls = 0;
+
+private:
+    void spoil(gfn::Register& x) {
+        if (!strikes_(calls++)) return;
+        if (fault_ == Fault::wrong_digit) {
+            const Buffer<i32> digit = x.digits.slice(calls % x.digits.size(), 1);
+            stream().upload(digit, std::vector{stream().download(digit)[0] ^ 1});
+            return;
+        }
+        x.pending = false;
+        if (fault_ == Fault::wiped) stream().clear(x.digits);
+    }
+
+    std::shared_ptr<gfn::Engine> real_;
+    Fault fault_;
+    std::function<bool(u64)> strikes_;
+};
+
+constexpr std::array faults{Fault::wrong_digit, Fault::wiped, Fault::dropped_carry};
+
+class GfnFaults : public OnDevice {
+protected:
+    /// Runs an operation once without faults, and then with one fault at each of some seeded places.
+    template <typename Operation>
+    void expect_survives(const Gfn& number, Operation operation) {
+        const auto clean = std::make_shared<FaultyEngine>(stream, number, Fault::wiped, [](u64) { return false; });
+        GfnJob reference(GfnRing(clean), {});
+        const auto expected = operation(reference);
+
+        Random random(clean->calls);
+        for (const Fault fault : faults) {
+            size_t notices = 0;
+            for (int trial = 0; trial < (full() ? 12 : 3); ++trial) {
+                // The calls vary a little with the device's speed, so the last tenth is left out.
+                const u64 when = random.below(clean->calls * 9 / 10);
+                const auto engine =
+                    std::make_shared<FaultyEngine>(stream, number, fault, [&](u64 call) { return call == when; });
+                GfnJob job(GfnRing(engine), {.on_notice = [&](const std::string&) { ++notices; }});
+                EXPECT_EQ(operation(job), expected) << "fault " << static_cast<int>(fault) << " at call " << when;
+            }
+            EXPECT_GT(notices, 0) << "fault " << static_cast<int>(fault);
+        }
+    }
+
+    TemporaryFolder folder;
+};
+
+std::vector<std::string> fast_devices() {
+    std::vector<std::string> devices;
+    for (const std::string& id : all_devices()) {
+        if (id == Device::open("cpu").info().id || Device::open(id).info().is_gpu) devices.push_back(id);
+    }
+    return devices;
+}
+
+RINGMILL_SUITE(GfnFaults, fast_devices());
+
+TEST_P(GfnFaults, TheCheckFailsForAFaultAtAnyCall) {
+    const Gfn number(6, 2000000000);
+    Random random(3);
+    const GfnDigits start = random_digits(number, random);
+    const mpz_class exponent = random.next();
+    const auto passes = [&](Fault fault, u64 when, u64& calls) {
+        const auto engine =
+            std::make_shared<FaultyEngine>(stream, number, fault, [&](u64 call) { return call == when; });
+        gfn::GerbiczLi run(GfnRing(engine), 2, exponent, start, 64, 16);
+        while (run.position() > 0) run.advance_to(run.position() - 16);
+        const bool passed = run.verify().has_value();
+        calls = engine->calls;
+        return passed;
+    };
+    u64 calls = 0;
+    ASSERT_TRUE(passes(Fault::wiped, ~u64{0}, calls));
+    for (const Fault fault : faults) {
+        size_t unseen = 0;
+        for (u64 when = 0, ignored = 0; when < calls; ++when) unseen += passes(fault, when, ignored) ? 1 : 0;
+        // Products by 1 and by the small power of 2 at the top of S have no carries to drop.
+        EXPECT_LE(unseen, fault == Fault::dropped_carry ? 3 : 0);
+    }
+}
+
+TEST_P(GfnFaults, ATestRollsBack) {
+    expect_survives(Gfn(8, 2000000000), [](GfnJob& job) { return job.test(); });
+}
+
+TEST_P(GfnFaults, AProofOfPrimalityRollsBack) {
+    expect_survives(Gfn(8, 278), [](GfnJob& job) { return job.prove_prime(); });
+}
+
+TEST_P(GfnFaults, ProofsAreMadeAndVerifiedRightly) {
+    const Gfn number(6, 2000000000);
+    expect_survives(number, [&](GfnJob& job) { return job.test_with_proof(folder / "proof"); });
+    expect_survives(number, [&](GfnJob& job) { return job.verify_proof(folder / "proof"); });
+}
+
+TEST_P(GfnFaults, ThatKeepComingEndTheJobWithItsVerifiedStateSaved) {
+    const Gfn number(8, 2000000000);
+    std::string notices;
+    const GfnJobOptions options{.stem = folder / "g", .on_notice = [&](const std::string& text) { notices += text; }};
+    for (const Fault fault : faults) {
+        const auto engine = std::make_shared<FaultyEngine>(stream, number, fault, [](u64 call) { return call > 40; });
+        EXPECT_FAILS(DeviceError, "failed 3 times in a row", GfnJob(GfnRing(engine), options).test());
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, "Rolling back", std::exchange(notices, ""));
+
+        GfnJob sound(stream, number, options);
+        EXPECT_EQ(sound.test().res64, 0x6C060A8589D28D8E);
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, "Resuming", std::exchange(notices, ""));
+        sound.remove_checkpoints();
+    }
+}
+
+}  // namespace
+}  // namespace ringmill::test
