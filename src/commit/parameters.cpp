@@ -8,8 +8,7 @@ namespace ringmill::commit {
 
 void validate(const CommitParameters& parameters) {
     const auto& [q, d, k, w, block_elements, seed] = parameters;
-    if (q <= 2) fail("commit: modulus {} is not an odd prime", q);
-    if (!is_prime(q)) fail("commit: modulus {} is not prime: it is divisible by {}", q, prime_factors(q).front());
+    require_odd_prime("commit", q);
     if (!std::has_single_bit(d) || d < 32 || d > 4096) {
         fail("commit: degree {} is not a power of two from 32 to 4096", d);
     }

@@ -19,8 +19,7 @@ bool fits_u64(const Scalar& x) { return x == Scalar(x.limbs()[0]); }
 u64 checked_prime(const Scalar& modulus) {
     if (!fits_u64(modulus)) fail("field: the modulus is too large: it must be below 2^64");
     const u64 p = modulus.to_u64();
-    if (p <= 2) fail("field: modulus {} is not an odd prime", p);
-    if (!is_prime(p)) fail("field: modulus {} is not prime: it is divisible by {}", p, prime_factors(p).front());
+    require_odd_prime("field", p);
     return p;
 }
 

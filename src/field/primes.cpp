@@ -6,6 +6,7 @@
 #include <set>
 
 #include "field/modulus.hpp"
+#include "support/fail.hpp"
 
 namespace ringmill {
 namespace {
@@ -66,6 +67,13 @@ std::vector<u64> prime_factors(u64 n) {
     std::set<u64> factors;
     collect_factors(n, factors);
     return {factors.begin(), factors.end()};
+}
+
+void require_odd_prime(std::string_view what, u64 modulus) {
+    if (modulus <= 2) fail("{}: modulus {} is not an odd prime", what, modulus);
+    if (!is_prime(modulus)) {
+        fail("{}: modulus {} is not prime: it is divisible by {}", what, modulus, prime_factors(modulus).front());
+    }
 }
 
 u64 least_primitive_root(u64 p) {

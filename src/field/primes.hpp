@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "support/integers.hpp"
@@ -11,6 +12,9 @@ bool is_prime(u64 n);
 
 /// The distinct primes that divide n > 0, rising.
 std::vector<u64> prime_factors(u64 n);
+
+/// Throws an InputError that starts with `what`, and gives a factor if there is one.
+void require_odd_prime(std::string_view what, u64 modulus);
 
 /// For an odd prime p.
 u64 least_primitive_root(u64 p);

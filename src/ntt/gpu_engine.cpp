@@ -22,16 +22,7 @@ public:
 
     void run(const Stream& stream, const View& in, const View& out, size_t first_block, bool reverse) const override {
         const bool contiguous = in.strides.element == 1 && out.strides.element == 1;
-        const size_t fitting = scratch_bytes_ / (out.length * out.word_bytes);
-        if (reverse && contiguous && fitting > 0 && network_.direction == Direction::split &&
-            network_.log_size >= shortest_transposed &&
-            !passes_for(Lowest::transposed, out.polynomials(0, std::min(fitting, out.count))).empty()) {
-            for (size_t first = 0; first < out.count; first += fitting) {
-                const size_t count = std::min(fitting, out.count - first);
-                run_transposed(stream, in.polynomials(first, count), out.polynomials(first, count), first_block);
-            }
-            return;
-        }
+        if (reverse && contiguous && try_transposed(stream, in, out, first_block)) return;
         const View* from = &in;
         for (const GpuPass& pass : passes_for(contiguous ? Lowest::rows : Lowest::columns, out)) {
             pass.run(stream, *std::exchange(from, &out), out, first_block);
@@ -50,14 +41,21 @@ public:
     }
 
 private:
-    /// Saves the reversal's trip through memory, by going through scratch memory.
-    void run_transposed(const Stream& stream, const View& in, const View& out, size_t first_block) const {
-        const Passes& passes = passes_for(Lowest::transposed, out);
-        const View between = View::scratch(stream, out, out.length);
-        for (const GpuPass& pass : passes) {
-            pass.run(stream, &pass == &passes.front() ? in : between, &pass == &passes.back() ? out : between,
-                     first_block);
+    /// Saves the reversal's trip through memory, by going through scratch memory. False if there is no such plan.
+    bool try_transposed(const Stream& stream, const View& in, const View& out, size_t first_block) const {
+        const size_t fitting = std::min(scratch_bytes_ / (out.length * out.word_bytes), out.count);
+        if (fitting == 0) return false;
+        const Passes& passes = passes_for(Lowest::transposed, out.polynomials(0, fitting));
+        for (size_t first = 0; first < out.count && !passes.empty(); first += fitting) {
+            const size_t count = std::min(fitting, out.count - first);
+            const View to = out.polynomials(first, count);
+            const View between = View::scratch(stream, to, to.length);
+            for (const GpuPass& pass : passes) {
+                pass.run(stream, &pass == &passes.front() ? in.polynomials(first, count) : between,
+                         &pass == &passes.back() ? to : between, first_block);
+            }
         }
+        return !passes.empty();
     }
 
     [[nodiscard]] const Passes& passes_for(Lowest lowest, const View& out) const {

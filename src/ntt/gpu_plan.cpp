@@ -13,6 +13,9 @@ namespace {
 constexpr unsigned longest_column = 10;
 constexpr unsigned longest_row = 16;
 
+/// Transposing needs a pass before it, and enough lines to fill its tiles.
+constexpr unsigned shortest_transposed = 14;
+
 /// log2 of a thread's elements, by log2 of the line's length.
 constexpr std::array<unsigned, longest_row + 1> points_for{0, 1, 2, 3, 4, 3, 3, 4, 4, 5, 5, 4, 4, 5, 5, 5, 4};
 
@@ -62,7 +65,7 @@ public:
         return std::nullopt;
     }
 
-    /// The padding of `transpose` in kernels/pass.cl, beyond that of an exchange.
+    /// The padding of `store_transposed` in kernels/pass.cl, beyond that of an exchange.
     [[nodiscard]] size_t transposing_bytes(const GroupShape& shape, unsigned log_length) const {
         return 2 * pow2(shape.log_tile - log_length) * modulus_.word_bytes();
     }
@@ -93,6 +96,8 @@ private:
 }  // namespace
 
 std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest, Load load) {
+    const bool can_transpose = network.direction == Direction::split && network.log_size >= shortest_transposed;
+    if (lowest == Lowest::transposed && !can_transpose) return {};
     const Planner planner(device, network.modulus, load);
     const std::vector<unsigned> lengths = planner.lengths(network.log_size, lowest);
     if (lengths.empty() && lowest != Lowest::transposed) {

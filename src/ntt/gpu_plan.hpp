@@ -25,10 +25,7 @@ struct PassPlan {
     runtime::KernelSpec kernel;
 };
 
-/// Transposing needs a pass before it, and enough lines to fill its tiles.
-constexpr unsigned shortest_transposed = 14;
-
-/// In the order in which they run. There are none if the device is too small for a transposing pass.
+/// In the order in which they run. There are none if the network or the device does not allow a transposing pass.
 std::vector<PassPlan> plan_passes(const DeviceInfo& device, const Network& network, Lowest lowest, Load load);
 
 }  // namespace ringmill::ntt

@@ -60,7 +60,7 @@ public:
 
     void weights(const Stream& stream, const Coset& coset, const Source& point, const View& out) const override {
         const Kernel& kernel =
-            variant({coset.inverse_root, static_cast<u64>(coset.order)}, [&] { return kernels_.weights(coset); });
+            variant(weights_, std::pair(coset.inverse_root, coset.order), [&] { return kernels_.weights(coset); });
         const unsigned log_span = kernels_.log_span(coset);
         const Modulus& modulus = arithmetic_.modulus;
         const u64 scale = modulus.multiply(arithmetic_.stored_one(), modulus.inverse_of_pow2(coset.log_size));
@@ -87,7 +87,7 @@ public:
                    .weight_degree = weights.degree,
                    .row_major = values.is_row_major()};
         const unsigned log_rows = std::min(floor_log2(std::bit_ceil(job.rows)), GpuKernels::max_log_rows);
-        const Kernel& kernel = variant({0, log_rows}, [&] { return kernels_.dot_slices(log_rows); });
+        const Kernel& kernel = variant(dot_slices_, log_rows, [&] { return kernels_.dot_slices(log_rows); });
 
         // Along contiguous data a warp stays together. Other warps take other columns, and find the weights in cache.
         const size_t column_runs = ceil_div(job.columns, kernels_.dot_columns(log_rows));
@@ -108,11 +108,11 @@ public:
 
 private:
     /// A kernel that depends on a call's arguments. The key of `weights` starts with a root, and that of `dot` with 0.
-    template <typename MakeSpec>
-    const Kernel& variant(std::pair<u64, u64> key, MakeSpec make_spec) const {
+    template <typename Key, typename MakeSpec>
+    const Kernel& variant(std::map<Key, Kernel>& variants, Key key, MakeSpec make_spec) const {
         const std::lock_guard lock(mutex_);
-        const auto found = variants_.find(key);
-        return (found != variants_.end() ? found : variants_.try_emplace(key, device_, make_spec()).first)->second;
+        const auto found = variants.find(key);
+        return (found != variants.end() ? found : variants.try_emplace(key, device_, make_spec()).first)->second;
     }
 
     Device device_;
@@ -120,7 +120,8 @@ private:
     GpuKernels kernels_;
     Kernel apply_, powers_, divide_, dot_finish_;
     mutable std::mutex mutex_;
-    mutable std::map<std::pair<u64, u64>, Kernel> variants_;
+    mutable std::map<std::pair<u64, Order>, Kernel> weights_;  // By the inverse root and the order.
+    mutable std::map<unsigned, Kernel> dot_slices_;            // By log_rows.
 };
 
 }  // namespace
