@@ -35,7 +35,7 @@ auto running_test(Number known) {
         Result result{.setup_seconds = setup.seconds(), .setup_bytes = ring.size_bytes()};
         GfnResidue x = ring.from_integer(1);
         ring.square(x, std::vector<u8>(known_steps, 2));
-        const GfnDigits start = ring.digits(x);
+        const gfn::Sealed start = ring.digits(x);
 
         // Bare squarings give the speed, and what the check adds to.
         const std::vector<u8> bare_steps(stream.device().info().is_gpu ? 1025 : 17, 2);
@@ -48,7 +48,7 @@ auto running_test(Number known) {
         gfn::GerbiczLi run(ring, 2, exponent, start, length / block * block, block);
         const Timing blocks = measure(stream, [&] { run.advance_to(run.position() - block); });
         const Stopwatch checking;
-        result.checked = run.verify() && gfn::low_64_bits(start, known.b) == known.after_40_steps;
+        result.checked = run.verify() && gfn::low_64_bits(start.open(), known.b) == known.after_40_steps;
         const double check_share = checking.seconds() / checked_steps;
 
         const auto per_step = [&](double seconds) { return seconds / static_cast<double>(block) + check_share; };

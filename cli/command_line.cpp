@@ -20,6 +20,10 @@ void refuse_empty_values(std::span<char*> words) {
 
 }  // namespace
 
+bool Arguments::has_word(std::string_view word) const {
+    return std::find(words_.begin(), words_.end(), word) != words_.end();
+}
+
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
     parser_.add_flag(names, target, help);
 }
@@ -84,7 +88,7 @@ Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) 
             throw CLI::RequiredError("A command");
         }
         refuse_empty_values(std::span(argv, argc));
-        Arguments arguments(own);
+        Arguments arguments(own, std::span(argv, argc));
         chosen->command->declare(arguments);
         own.parse(argc - 1, argv + 1);
     } catch (const CLI::Success& request) {

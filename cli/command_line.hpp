@@ -21,7 +21,10 @@ enum class Exit { done = 0, rejected = 1, bad_input = 2, failed = 3 };
 /// Declares a command's arguments, each bound to the variable that receives it.
 class Arguments {
 public:
-    explicit Arguments(CLI::App& parser) : parser_(parser) {}
+    Arguments(CLI::App& parser, std::span<char*> words) : parser_(parser), words_(words) {}
+
+    /// For a word after one dash, which the parser would read as a letter and its value.
+    [[nodiscard]] bool has_word(std::string_view word) const;
 
     void flag(const std::string& names, bool& target, const std::string& help);
     void option(const std::string& names, const std::string& placeholder, const std::string& help,
@@ -40,6 +43,7 @@ public:
 
 private:
     CLI::App& parser_;
+    std::span<char*> words_;
 };
 
 /// --device and --threads.

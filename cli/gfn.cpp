@@ -44,6 +44,7 @@ public:
         const auto number = [](const char* name, std::optional<u64>& target) {
             return [name, &target](const std::string& text) { target = parse_number(name, text, pow2(63)); };
         };
+        if (arguments.has_word("-boinc")) fail("-boinc: this program is not a BOINC application");
         arguments.positionals("NUMBER", words_, "1534^4096+1, in place of -n and -b; or a .proof or .cert to read",
                               false);
         arguments.option("-n,--log-exponent", "N", "The n of b^(2^n)+1, from 1 to 24", number("-n", n_));
@@ -98,7 +99,8 @@ private:
         if (std::count(modes_.begin(), modes_.end(), true) > 1) {
             fail("choose only one of -q, -p, -s, -c, -e and --verify-proof");
         }
-        return static_cast<Mode>((std::find(modes_.begin(), modes_.end(), true) - modes_.begin()) % modes_.size());
+        const auto chosen = std::find(modes_.begin(), modes_.end(), true);
+        return chosen == modes_.end() ? Mode::test : static_cast<Mode>(chosen - modes_.begin());
     }
 
     /// From -n and -b, from its own form, or from the file that the mode reads. Those that are given must agree.

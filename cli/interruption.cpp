@@ -2,19 +2,36 @@
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 namespace ringmill::cli {
 namespace {
 
 std::atomic<int> noted_signal = 0;
+std::atomic<std::time_t> noted_at = 0;
+
+// One request often comes as two signals: `timeout` sends to its child, and then to its whole group.
+void note(int number) {
+    if (!interrupted()) {
+        noted_at = std::time(nullptr);
+        noted_signal = number;
+    } else if (number == SIGINT && std::time(nullptr) > noted_at + 1) {
+        end_if_interrupted();
+    }
+}
 
 }  // namespace
 
 void catch_interruptions() {
     struct sigaction action {};
-    action.sa_handler = [](int number) { noted_signal = number; };
-    action.sa_flags = SA_RESTART | SA_RESETHAND;
-    for (const int number : {SIGINT, SIGTERM}) ::sigaction(number, &action, nullptr);
+    action.sa_handler = note;
+    action.sa_flags = SA_RESTART;
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction before {};
+        ::sigaction(number, nullptr, &before);
+        const bool under_nohup = number == SIGHUP && before.sa_handler == SIG_IGN;
+        if (!under_nohup) ::sigaction(number, &action, nullptr);
+    }
 }
 
 bool interrupted() { return noted_signal != 0; }

@@ -1,9 +1,9 @@
-// SIGINT and SIGTERM as requests to stop in good order.
+// SIGINT, SIGTERM and SIGHUP as requests to stop in good order.
 #pragma once
 
 namespace ringmill::cli {
 
-/// From now on the first of each signal is only noted. A second one ends the process.
+/// From now on they are only noted. But a SIGINT two seconds after the first ends the process.
 void catch_interruptions();
 
 [[nodiscard]] bool interrupted();

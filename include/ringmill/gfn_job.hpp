@@ -40,7 +40,7 @@ struct GfnJobOptions {
 };
 
 /// Work on one number, for one thread. Each long operation resumes from its own checkpoints, whichever device wrote
-/// them, and from then on the job holds a lock on the stem. An operation whose checks keep failing throws DeviceError.
+/// them. From its first operation on, the job holds a lock on the stem. Checks that keep failing throw DeviceError.
 class GfnJob {
 public:
     /// b is not a power of two: such numbers pass the test whether they are prime or not.
@@ -75,7 +75,7 @@ public:
     void remove_checkpoints();
 
     /// For the library's own use.
-    GfnJob(const GfnRing& ring, GfnJobOptions options);
+    GfnJob(std::function<GfnRing()> make_ring, const Gfn& number, GfnJobOptions options);
 
 private:
     struct State;

@@ -13,6 +13,12 @@ namespace fs = std::filesystem;
 constexpr u64 magic = 0x4e46476c6c696d72;  // "rmillGFN"
 constexpr u32 version = 1;
 
+/// A whole checkpoint that this run cannot use, and must not replace.
+class ForeignFile : public InputError {
+public:
+    using InputError::InputError;
+};
+
 }  // namespace
 
 Checkpoints::Checkpoints(fs::path stem, std::string operation, const Gfn& number, u64 identity, Notify notify)
@@ -22,8 +28,8 @@ Checkpoints::Checkpoints(fs::path stem, std::string operation, const Gfn& number
       identity_(identity),
       notify_(std::move(notify)) {}
 
-fs::path Checkpoints::slot_path(u64 serial) const {
-    return fmt::format("{}.{}.{}.ckpt", stem_.native(), operation_, serial % 2 == 0 ? 'a' : 'b');
+fs::path Checkpoints::slot_path(unsigned slot) const {
+    return fmt::format("{}.{}.{}.ckpt", stem_.native(), operation_, slot == 0 ? 'a' : 'b');
 }
 
 fs::path Checkpoints::points_folder() const { return fmt::format("{}.{}.points", stem_.native(), operation_); }
@@ -39,7 +45,7 @@ void Checkpoints::write(const fs::path& path, const Checkpoint& checkpoint) cons
     file.put(checkpoint.settled);
     file.put(checkpoint.position);
     file.put(checkpoint.seconds);
-    file.put_residue(number_, checkpoint.digits);
+    file.put_residue(number_, checkpoint.digits.open());
     write_atomically(path, file.finish(), Writers::one);
 }
 
@@ -49,18 +55,18 @@ Checkpoints::Saved Checkpoints::read(const fs::path& path) const {
     const auto found_version = file.get<u32>();
     file.check_so_far();
     if (found_version != version) {
-        fail("{} has version {}, which needs a later release; this one reads {}", path.native(), found_version,
-             version);
+        fail<ForeignFile>("{} has version {}, which needs a later release; this one reads {}", path.native(),
+                          found_version, version);
     }
     const auto identity = file.get<u64>();
     Saved saved{file.get<u64>(), {file.get<u32>(), file.get<u32>(), file.get<u64>(), file.get<double>()}};
     const Gfn number = file.get_number();
     saved.checkpoint.digits = file.get_digits(number);
     file.finish();
-    if (is_zero(saved.checkpoint.digits)) file.refuse("its residue is zero");
+    if (is_zero(saved.checkpoint.digits.open())) file.refuse("its residue is zero");
     if (number != number_ || identity != identity_) {
-        fail("{} is a checkpoint of other work, on {}: remove it, or choose another stem", path.native(),
-             number.to_string());
+        fail<ForeignFile>("{} is a checkpoint of other work, on {}: remove it, or choose another stem", path.native(),
+                          number.to_string());
     }
     return saved;
 }
@@ -68,15 +74,17 @@ Checkpoints::Saved Checkpoints::read(const fs::path& path) const {
 std::optional<Checkpoint> Checkpoints::load() {
     std::optional<Checkpoint> newest;
     std::vector<std::string> damage;
-    for (const u64 slot : {0, 1}) {
+    for (const unsigned slot : {0, 1}) {
         if (stem_.empty() || !fs::exists(slot_path(slot))) continue;
         try {
             Saved saved = read(slot_path(slot));
             if (newest && saved.serial < next_serial_) continue;
-            // The next one goes to the other file, even if this one has been renamed.
-            next_serial_ = saved.serial + (saved.serial % 2 == slot ? 1 : 2);
+            next_serial_ = saved.serial + 1;
+            next_slot_ = 1 - slot;
             newest = std::move(saved.checkpoint);
-        } catch (const DamagedFile& error) {
+        } catch (const ForeignFile&) {
+            throw;
+        } catch (const InputError& error) {
             damage.emplace_back(error.what());
         }
     }
@@ -86,9 +94,9 @@ std::optional<Checkpoint> Checkpoints::load() {
     return newest;
 }
 
-std::optional<Checkpoint> Checkpoints::back_to_whole_points(Checkpoint checkpoint, u64 top, u64 spacing) const {
+std::optional<Checkpoint> Checkpoints::back_to_whole_points(Checkpoint checkpoint, u64 steps, u64 spacing) const {
     std::optional<Checkpoint> last_whole;
-    for (u64 position = top; position >= std::max(checkpoint.position, spacing); position -= spacing) {
+    for (u64 position = steps - spacing; position >= std::max(checkpoint.position, spacing); position -= spacing) {
         try {
             last_whole = {.position = position, .seconds = checkpoint.seconds, .digits = point(position)};
         } catch (const InputError& error) {
@@ -107,7 +115,8 @@ bool Checkpoints::save(const Checkpoint& checkpoint) try {
         if (error) fail_system("create", points_folder().native(), error.value());
         write(points_folder() / std::to_string(point->first), {.position = point->first, .digits = point->second});
     }
-    write(slot_path(next_serial_), checkpoint);
+    write(slot_path(next_slot_), checkpoint);
+    next_slot_ = 1 - next_slot_;
     ++next_serial_;
     return true;
 } catch (const InputError& error) {
@@ -116,18 +125,18 @@ bool Checkpoints::save(const Checkpoint& checkpoint) try {
 }
 
 GfnDigits Checkpoints::point(u64 position) const {
-    if (const auto found = unsaved_points_.find(position); found != unsaved_points_.end()) return found->second;
+    if (const auto found = unsaved_points_.find(position); found != unsaved_points_.end()) return found->second.open();
     const fs::path path = points_folder() / std::to_string(position);
-    Checkpoint saved = read(path).checkpoint;
+    const Checkpoint saved = read(path).checkpoint;
     if (saved.position != position) fail("{} holds the state at {}", path.native(), saved.position);
-    return std::move(saved.digits);
+    return saved.digits.open();
 }
 
 void Checkpoints::remove() const {
     if (stem_.empty()) return;
     // What cannot be removed is still right, and at worst is resumed.
     std::error_code ignored;
-    for (const u64 slot : {0, 1}) {
+    for (const unsigned slot : {0, 1}) {
         fs::remove(slot_path(slot), ignored);
         fs::remove(unfinished_file(slot_path(slot)), ignored);
     }

@@ -6,8 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "ringmill/gfn.hpp"
-#include "support/integers.hpp"
+#include "gfn/sealed.hpp"
 
 namespace ringmill::gfn {
 
@@ -17,7 +16,7 @@ struct Checkpoint {
     u32 settled = 0;     ///< In a proof of primality, a bit for each prime factor of b that earlier bases have settled.
     u64 position = 0;    ///< The squarings left to do.
     double seconds = 0;  ///< Spent on the whole operation.
-    GfnDigits digits;
+    Sealed digits;
 };
 
 using Notify = std::function<void(const std::string&)>;
@@ -33,14 +32,14 @@ public:
     /// The newest whole checkpoint. Throws if one belongs to other work, which is then left as it is.
     std::optional<Checkpoint> load();
 
-    /// Of the points from position `top` down to the checkpoint's, one may be lost. The work must then go on from the
-    /// point before it, which is returned in its place, or from the start.
-    [[nodiscard]] std::optional<Checkpoint> back_to_whole_points(Checkpoint checkpoint, u64 top, u64 spacing) const;
+    /// Of the points that lead to a checkpoint in a run of so many steps, one may be lost. The work must then go on
+    /// from the point before it, which is returned in the checkpoint's place, or from the start.
+    [[nodiscard]] std::optional<Checkpoint> back_to_whole_points(Checkpoint checkpoint, u64 steps, u64 spacing) const;
 
     /// Saves the points that were added, and then the checkpoint. If that fails, it says so and keeps them in memory.
     bool save(const Checkpoint& checkpoint);
 
-    void add_point(u64 position, GfnDigits digits) { unsaved_points_[position] = std::move(digits); }
+    void add_point(u64 position, Sealed digits) { unsaved_points_[position] = std::move(digits); }
     [[nodiscard]] GfnDigits point(u64 position) const;
 
     void remove() const;
@@ -51,7 +50,7 @@ private:
         Checkpoint checkpoint;
     };
 
-    [[nodiscard]] std::filesystem::path slot_path(u64 serial) const;
+    [[nodiscard]] std::filesystem::path slot_path(unsigned slot) const;
     [[nodiscard]] std::filesystem::path points_folder() const;
     [[nodiscard]] Saved read(const std::filesystem::path& path) const;
     void write(const std::filesystem::path& path, const Checkpoint& checkpoint) const;
@@ -62,7 +61,8 @@ private:
     u64 identity_;
     Notify notify_;
     u64 next_serial_ = 0;
-    std::map<u64, GfnDigits> unsaved_points_;
+    unsigned next_slot_ = 0;  // The one that does not hold the newest checkpoint.
+    std::map<u64, Sealed> unsaved_points_;
 };
 
 }  // namespace ringmill::gfn

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "field/modulus.hpp"
+#include "support/fail.hpp"
+
 namespace ringmill::gfn {
 namespace {
+
+constexpr Modulus fingerprint_modulus(0xffffffffffffffc5);
 
 /// Adds `carry` to the lowest digit, and returns the carry out of the highest. Every digit ends in [0, base).
 i64 carry_through(std::span<i32> digits, i64 base, i64 carry) {
@@ -93,9 +98,14 @@ GfnDigits digits_of_one(const Gfn& number) {
     return digits;
 }
 
+u64 fingerprint(const mpz_class& x) { return mpz_fdiv_ui(x.get_mpz_t(), fingerprint_modulus.value()); }
+
 mpz_class exponent_of(const Gfn& number) {
     mpz_class power;
     mpz_ui_pow_ui(power.get_mpz_t(), number.b(), number.digit_count());
+    if (fingerprint(power) != fingerprint_modulus.power(number.b(), number.digit_count())) {
+        fail<DeviceError>("gfn: the power of b came out wrong: the host's processor or memory is faulty");
+    }
     return power;
 }
 

@@ -25,6 +25,9 @@ GfnDigits digits_of_one(const Gfn& number);
 
 inline u64 bit_length(const mpz_class& x) { return x == 0 ? 0 : mpz_sizeinbase(x.get_mpz_t(), 2); }
 
+/// The residue modulo a prime of 64 bits.
+u64 fingerprint(const mpz_class& x);
+
 /// b^N, which is F - 1.
 mpz_class exponent_of(const Gfn& number);
 

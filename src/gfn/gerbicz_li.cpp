@@ -32,15 +32,15 @@ u64 best_block(double steps) {
     return std::bit_floor(static_cast<u64>(std::sqrt(8 * std::max(steps, 1.0))));
 }
 
-GerbiczLi::GerbiczLi(const GfnRing& ring, unsigned base, const mpz_class& exponent, const GfnDigits& start,
-                     u64 position, u64 block)
+GerbiczLi::GerbiczLi(const GfnRing& ring, unsigned base, const mpz_class& exponent, const Sealed& start, u64 position,
+                     u64 block)
     : ring_(ring),
       base_(base),
       exponent_(exponent),
       start_(start),
       position_(position),
       block_(block),
-      x_(ring.from_digits(start)),
+      x_(ring.from_digits(start.open())),
       product_(ring.from_integer(1)) {}
 
 void GerbiczLi::advance_to(u64 position) {
@@ -56,20 +56,20 @@ void GerbiczLi::advance_to(u64 position) {
     position_ = position;
 }
 
-GfnDigits GerbiczLi::snapshot() {
-    GfnDigits digits = ring_.digits(x_);
-    x_ = ring_.from_digits(digits);
+Sealed GerbiczLi::snapshot() {
+    Sealed digits = ring_.digits(x_);
+    x_ = ring_.from_digits(digits.open());
     return digits;
 }
 
-std::optional<GfnDigits> GerbiczLi::verify() {
+std::optional<Sealed> GerbiczLi::verify() {
     // Both ends are taken from the host, which is where they are trusted.
-    GfnDigits end = ring_.digits(x_);
-    GfnResidue left = ring_.from_digits(end);
+    Sealed end = ring_.digits(x_);
+    GfnResidue left = ring_.from_digits(end.open());
     ring_.multiply(left, product_);
     GfnResidue right = ring_.copy(product_);
     raise(ring_, right, block_, base_, sum_);
-    ring_.multiply(right, ring_.from_digits(start_));
+    ring_.multiply(right, ring_.from_digits(start_.open()));
 
     const GfnDigits both = ring_.digits(left);
     if (is_zero(both) || both != ring_.digits(right)) return std::nullopt;

@@ -9,8 +9,7 @@
 
 #include <optional>
 
-#include "ringmill/gfn.hpp"
-#include "support/integers.hpp"
+#include "gfn/sealed.hpp"
 
 namespace ringmill::gfn {
 
@@ -24,7 +23,7 @@ u64 best_block(double steps);
 class GerbiczLi {
 public:
     /// The steps take the exponent's bits from `position` down, and `block` divides that position.
-    GerbiczLi(const GfnRing& ring, unsigned base, const mpz_class& exponent, const GfnDigits& start, u64 position,
+    GerbiczLi(const GfnRing& ring, unsigned base, const mpz_class& exponent, const Sealed& start, u64 position,
               u64 block);
 
     [[nodiscard]] u64 position() const { return position_; }
@@ -33,16 +32,16 @@ public:
     void advance_to(u64 position);
 
     /// The state. The run goes on from what is returned, so that the check covers the download too.
-    GfnDigits snapshot();
+    Sealed snapshot();
 
     /// At the end of a block: the state, if every step so far was right.
-    std::optional<GfnDigits> verify();
+    std::optional<Sealed> verify();
 
 private:
     GfnRing ring_;
     unsigned base_;
     const mpz_class& exponent_;
-    const GfnDigits& start_;
+    const Sealed& start_;
     u64 position_;
     u64 block_;
     GfnResidue x_;

@@ -77,6 +77,7 @@ public:
             multipliers_ = Buffer<u8>(device(), replayed_steps);
             on.clear(mailboxes_);
         }
+        compile_kernels();
     }
 
     [[nodiscard]] Layout layout() const override { return plan_.layout(); }
@@ -115,6 +116,15 @@ public:
 
 private:
     [[nodiscard]] const Device& device() const { return stream().device(); }
+
+    /// Each takes a second or two the first time, so they are compiled side by side.
+    void compile_kernels() const {
+        std::vector kernels{&multiply_rows_, &square_rows_, &merge_strips_, &split_strips_};
+        if (!mailboxes_.empty()) kernels.push_back(&turn_strips_);
+        for (const Division& each : divisions_) kernels.insert(kernels.end(), {&each.split, &each.merge});
+        parallel_for(device().backend().host_threads(), kernels.size(),
+                     [&](size_t i, unsigned /*worker*/) { kernels[i]->prepare(); });
+    }
 
     void split(const Buffer<u32>& to, const Register& x) {
         split_strips_.launch(stream(), plan_.strip_count(), to, strip_twiddles_.split, x.digits, x.carries,

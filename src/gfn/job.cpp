@@ -30,8 +30,8 @@ gfn::Proof load_proof(const fs::path& path, const Gfn& number) {
 }
 
 /// The proof's last claim. `result` gets what the proof says of the number.
-gfn::Claim reduce(const Operation& operation, const fs::path& path, const gfn::Proof& proof, GfnResult& result) {
-    const Gfn& number = operation.ring().number();
+gfn::Claim reduce(Operation& operation, const fs::path& path, const gfn::Proof& proof, GfnResult& result) {
+    const Gfn number = operation.ring().number();
     const mpz_class exponent = gfn::exponent_of(number);
     gfn::Claim claim = operation.agreed([&] { return gfn::reduce_proof(operation.ring(), proof, exponent); });
     reject_zero(path, claim.outcome);
@@ -42,20 +42,40 @@ gfn::Claim reduce(const Operation& operation, const fs::path& path, const gfn::P
 
 /// What a certificate asks for.
 GfnDigits evaluate(Operation& operation, const gfn::Certificate& certificate) {
-    const GfnRing& ring = operation.ring();
     GfnDigits start = operation.agreed([&] {
-        GfnResidue x = ring.from_digits(certificate.start);
-        gfn::raise(ring, x, 0, 2, certificate.exponent >> certificate.steps);
-        return ring.digits(x);
+        GfnResidue x = operation.ring().from_digits(certificate.start);
+        gfn::raise(operation.ring(), x, 0, 2, certificate.exponent >> certificate.steps);
+        return operation.ring().digits(x);
     });
-    return operation.power(operation.resume({.position = certificate.steps, .digits = std::move(start)}),
-                           certificate.exponent, certificate.steps);
+    const gfn::Exponent exponent{certificate.exponent, certificate.steps};
+    gfn::Checkpoint state = operation.resume({.position = exponent.steps, .digits = std::move(start)}, exponent);
+    operation.power(state, exponent);
+    return state.digits.open();
+}
+
+gfn::Checkpoint from_one(const Operation& operation, const gfn::Exponent& exponent) {
+    return {.position = exponent.steps, .digits = gfn::digits_of_one(operation.ring().number())};
+}
+
+/// Finishes the test and makes its proof. A point may be damaged while it waits on disk, and is then computed again.
+gfn::Proof test_and_prove(Operation& operation, gfn::Checkpoint& state, const gfn::Exponent& exponent) {
+    const auto point = [&](u64 i) { return operation.checkpoints().point(i * exponent.point_spacing); };
+    const auto attempt = [&] {
+        operation.power(state, exponent);
+        return operation.agreed([&] { return gfn::make_proof(operation.ring(), state.digits.open(), point); });
+    };
+    try {
+        return attempt();
+    } catch (const InputError&) {
+        state = operation.checkpoints()
+                    .back_to_whole_points(std::move(state), exponent.steps, exponent.point_spacing)
+                    .value_or(from_one(operation, exponent));
+        return attempt();
+    }
 }
 
 u64 identity_of(const gfn::Certificate& certificate) {
-    constexpr u64 largest_prime = 0xffffffffffffffc5;
-    return (gfn::hash64(certificate.start) ^ mpz_fdiv_ui(certificate.exponent.get_mpz_t(), largest_prime)) +
-           certificate.steps;
+    return (gfn::hash64(certificate.start) ^ gfn::fingerprint(certificate.exponent)) + certificate.steps;
 }
 
 u64 identity_of(const gfn::Proof& proof) {
@@ -80,32 +100,24 @@ struct GfnJob::State {
 
     /// The ring takes seconds to make, so it waits until the files are known to be usable.
     Operation& begin(const std::string& name, u64 identity = 0) {
-        if (!name.empty() && !options.stem.empty() && !lock) {
+        if (!options.stem.empty() && !lock) {
             lock.emplace(options.stem.native() + ".lock", "the stem " + options.stem.native());
         }
-        if (!ring) ring = make_ring();
-        return operation.emplace(*ring, options, name, identity);
-    }
-
-    /// 2^(F - 1), in so many steps.
-    GfnDigits power_of_two(const mpz_class& exponent, u64 steps, u64 point_spacing) {
-        gfn::Checkpoint fresh{.position = steps, .digits = gfn::digits_of_one(number)};
-        return operation->power(operation->resume(std::move(fresh), point_spacing), exponent, steps, point_spacing);
+        return operation.emplace(make_ring, options, name, identity);
     }
 
     Gfn number;
     GfnJobOptions options;
     std::function<GfnRing()> make_ring;
     std::optional<FileLock> lock;
-    std::optional<GfnRing> ring;
     std::optional<Operation> operation;
 };
 
 GfnJob::GfnJob(const Stream& stream, const Gfn& number, GfnJobOptions options)
-    : state_(std::make_unique<State>(number, std::move(options), [=] { return GfnRing(stream, number); })) {}
+    : GfnJob([=] { return GfnRing(stream, number); }, number, std::move(options)) {}
 
-GfnJob::GfnJob(const GfnRing& ring, GfnJobOptions options)
-    : state_(std::make_unique<State>(ring.number(), std::move(options), [=] { return ring; })) {}
+GfnJob::GfnJob(std::function<GfnRing()> make_ring, const Gfn& number, GfnJobOptions options)
+    : state_(std::make_unique<State>(number, std::move(options), std::move(make_ring))) {}
 
 GfnJob::GfnJob(GfnJob&& other) noexcept = default;
 GfnJob& GfnJob::operator=(GfnJob&& other) noexcept = default;
@@ -114,26 +126,34 @@ GfnJob::~GfnJob() = default;
 Gfn GfnJob::number_in(const fs::path& file) { return gfn::read_number(file); }
 
 GfnResult GfnJob::test() {
-    state_->begin("test");
-    const mpz_class exponent = gfn::exponent_of(state_->number);
-    return result_of(state_->number, state_->power_of_two(exponent, gfn::bit_length(exponent), 0));
+    Operation& operation = state_->begin("test");
+    const mpz_class bits = gfn::exponent_of(state_->number);
+    const gfn::Exponent exponent{bits, gfn::bit_length(bits)};
+    gfn::Checkpoint state = operation.resume(from_one(operation, exponent), exponent);
+    operation.power(state, exponent);
+    return result_of(state_->number, state.digits.open());
 }
 
 GfnResult GfnJob::test_with_proof(const fs::path& proof) {
     require_writable(proof);
     Operation& operation = state_->begin("proof");
-    const mpz_class exponent = gfn::exponent_of(state_->number);
-    const u64 spacing = gfn::proof_spacing(exponent, gfn::proof_depth);
-    const GfnDigits residue = state_->power_of_two(exponent, spacing << gfn::proof_depth, spacing);
-
-    const auto point = [&](u64 i) { return operation.checkpoints().point(i * spacing); };
-    const gfn::Proof made = operation.agreed([&] { return gfn::make_proof(operation.ring(), residue, point); });
+    const mpz_class bits = gfn::exponent_of(state_->number);
+    const u64 spacing = gfn::proof_spacing(bits, gfn::proof_depth);
+    const gfn::Exponent exponent{bits, spacing << gfn::proof_depth, spacing};
+    gfn::Checkpoint state = operation.resume(from_one(operation, exponent), exponent);
+    const gfn::Proof made = test_and_prove(operation, state, exponent);
     const GfnDigits outcome = operation.agreed([&] { return gfn::proof_outcome(operation.ring(), made); });
-    Operation::require_nonzero(outcome);
-    made.save(proof, state_->number);
+    if (gfn::is_zero(outcome)) Operation::fail_wiped();
 
-    GfnResult result = result_of(state_->number, residue);
+    GfnResult result = result_of(state_->number, state.digits.open());
     result.pkey = gfn::hash64(outcome);
+    try {
+        made.save(proof, state_->number);
+    } catch (const InputError& error) {
+        fail("{}. The test is done{}: {} is {}, res64 = {:016X}", error.what(),
+             operation.save(state) ? ", and the next run only writes the proof" : "", state_->number.to_string(),
+             result.probable_prime ? "a probable prime" : "composite", result.res64);
+    }
     return result;
 }
 
@@ -152,7 +172,7 @@ GfnResult GfnJob::verify_proof(const fs::path& proof) {
 GfnResult GfnJob::certify(const fs::path& proof, const fs::path& certificate) {
     const gfn::Proof loaded = load_proof(proof, state_->number);
     require_writable(certificate);
-    const Operation& operation = state_->begin("");
+    Operation& operation = state_->begin("certify");
     GfnResult result;
     const gfn::Claim claim = reduce(operation, proof, loaded, result);
     const gfn::Blinding blinding = gfn::Blinding::draw();

@@ -74,9 +74,7 @@ void RecordReader::finish() {
     }
 }
 
-void RecordReader::refuse(std::string_view why) const {
-    fail<DamagedFile>("{} is not a usable {}: {}", name_, kind_, why);
-}
+void RecordReader::refuse(std::string_view why) const { fail("{} is not a usable {}: {}", name_, kind_, why); }
 
 void RecordReader::require_bytes(size_t count) const {
     if (source_.size && *source_.size < position_ + count) {

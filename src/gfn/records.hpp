@@ -45,12 +45,6 @@ private:
     Checksum checksum_;
 };
 
-/// A file that is cut short, or whose contents are wrong.
-class DamagedFile : public InputError {
-public:
-    using InputError::InputError;
-};
-
 /// Reads a file once through, and allocates for a residue only after its header has been checked.
 class RecordReader {
 public:

@@ -1,6 +1,9 @@
+import contextlib
+import itertools
 import json
 import random
 import re
+import resource
 import signal
 import struct
 import subprocess
@@ -96,6 +99,7 @@ class GfnTest(ProgramTest):
             "'-12'": "-n -12 -b 6",
             "'12x'": "-n 12x -b 6",
             "-z": "-n 8 -b 278 -z",
+            "-boinc": "-n 8 -b 278 -boinc",
             "give the number": "-n 8",
             "only one of": "-n 8 -b 278 -q -p",
             "contradicts": "-n 9 278^256+1",
@@ -126,6 +130,7 @@ class GfnTest(ProgramTest):
             self.assert_refused("in use", *LONG)
             process.send_signal(number)
             process.send_signal(signal.SIGCONT)
+            process.send_signal(number)
             self.assertEqual(process.wait(), -number)
             self.assertIn("saved a checkpoint", process.stderr.read())
             self.assertIn(name, self.names())
@@ -134,22 +139,33 @@ class GfnTest(ProgramTest):
         self.assert_line(result.stdout.decode(), f"{LONG_RESIDUES}, pkey = 5BA80F7B726F6F39")
         self.assertEqual(self.names(), ["g12_1536.proof", "results.txt"])
 
+    def test_a_proof_that_cannot_be_written_loses_neither_the_verdict_nor_the_work(self):
+        def allow_only_checkpoints():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+        arguments = ["gfn", "--device", "cpu", "-p", *COMPOSITE]
+        self.assert_refused("is composite, res64 = 6C060A8589D28D8E", *arguments, preexec_fn=allow_only_checkpoints)
+        self.assertIn(b"at step 7936 of 7936", self.run_program(*arguments).stderr)
+
     def test_killed_at_random_moments_it_still_ends_right(self):
         moments = random.Random(1)
-        for mode, line in [("-q", LONG_RESIDUES), ("-p", f"{LONG_RESIDUES}, pkey = 5BA80F7B726F6F39")] * (
-            4 if FULL else 1
-        ):
-            kills = 0
-            while True:
-                process = self.start(*LONG, mode, "--checkpoint-seconds", "0.02")
-                try:
-                    process.wait(moments.uniform(0.02, 0.1 + 0.02 * kills))
+        cases = [
+            ([*LONG, "-q"], LONG_RESIDUES),
+            ([*LONG, "-p"], f"{LONG_RESIDUES}, pkey = 5BA80F7B726F6F39"),
+            ([*LONG[:-1], "1534", "-e"], "1534^{2^12} + 1 is prime"),
+        ]
+        for arguments, line in cases * (4 if FULL else 1):
+            messages = ""
+            for attempt in itertools.count():
+                process = self.start(*arguments, "--checkpoint-seconds", "0.02")
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(moments.uniform(0.02, 0.1 + 0.02 * attempt))
+                process.kill()
+                messages += process.stderr.read()
+                if process.wait() != -signal.SIGKILL:
                     break
-                except subprocess.TimeoutExpired:
-                    process.kill()
-                    process.wait()
-                    kills += 1
-            self.assertGreater(kills, 1)
-            self.assertNotIn("not a usable", process.stderr.read())
+            self.assertGreater(len(set(re.findall(r"Resuming from a checkpoint at step (\d+)", messages))), 1)
+            self.assertNotIn("not a usable", messages)
             self.assert_line(process.stdout.read(), line)
         self.assertEqual(self.names(), ["g12_1536.proof", "results.txt"])

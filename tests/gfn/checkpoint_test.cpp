@@ -87,6 +87,13 @@ TEST_F(GfnCheckpoints, ThatAreDamagedFallBackToTheOlderOne) {
         EXPECT_PRED_FORMAT2(testing::IsSubstring, "g.test.b.ckpt is not a usable checkpoint", notices);
     }
 
+    fs::remove(folder / "g.test.b.ckpt");
+    fs::create_directory(folder / "g.test.b.ckpt");
+    EXPECT_THROW(job(0).test(), Interrupted);
+    EXPECT_EQ(first_step, older);
+    fs::remove(folder / "g.test.b.ckpt");
+    write_atomically(folder / "g.test.b.ckpt", whole);
+
     fs::resize_file(folder / "g.test.a.ckpt", 100);
     fs::resize_file(folder / "g.test.b.ckpt", 0);
     EXPECT_EQ(job().test().res64, res64);
@@ -104,6 +111,16 @@ TEST_F(GfnCheckpoints, GoBackForALostPointOfAProof) {
     fs::remove_all(folder / "g.proof.points");
     EXPECT_EQ(job().test_with_proof(folder / "proof"), expected);
     EXPECT_EQ(first_step, 0);
+}
+
+TEST_F(GfnCheckpoints, ReplaceAPointThatIsLostWhileTheTestRuns) {
+    const GfnResult expected = job().test_with_proof(folder / "proof");
+    EXPECT_THROW(job(4000).test_with_proof(folder / "proof"), Interrupted);
+    bool lost = false;
+    const auto lose_point = [&](u64 /*done*/, u64 /*total*/) { lost |= fs::remove(folder / "g.proof.points/6200"); };
+    GfnJob resumed(Stream(Device::open("cpu")), number, {.stem = folder / "g", .on_progress = lose_point});
+    EXPECT_EQ(resumed.test_with_proof(folder / "proof"), expected);
+    EXPECT_TRUE(lost);
 }
 
 TEST_F(GfnCheckpoints, ResumeAProofOfPrimalityAtItsBase) {

@@ -1,7 +1,7 @@
 // Jobs on a device that makes mistakes.
 #include "gfn/engine.hpp"
 #include "gfn/gerbicz_li.hpp"
-#include "ringmill/gfn_job.hpp"
+#include "gfn/operation.hpp"
 #include "tests/gfn/oracle.hpp"
 
 namespace ringmill::test {
@@ -35,7 +35,7 @@ private:
     void spoil(gfn::Register& x) {
         if (!strikes_(calls++)) return;
         if (fault_ == Fault::wrong_digit) {
-            const Buffer<i32> digit = x.digits.slice(calls % x.digits.size(), 1);
+            const Buffer<i32> digit = x.digits.slice(x.digits.size() / 3, 1);
             stream().upload(digit, std::vector{stream().download(digit)[0] ^ 1});
             return;
         }
@@ -48,6 +48,10 @@ private:
     std::function<bool(u64)> strikes_;
 };
 
+GfnJob job_on(const std::shared_ptr<gfn::Engine>& engine, const GfnJobOptions& options) {
+    return {[=] { return GfnRing(engine); }, engine->number(), options};
+}
+
 constexpr std::array faults{Fault::wrong_digit, Fault::wiped, Fault::dropped_carry};
 
 class GfnFaults : public OnDevice {
@@ -56,18 +60,18 @@ protected:
     template <typename Operation>
     void expect_survives(const Gfn& number, Operation operation) {
         const auto clean = std::make_shared<FaultyEngine>(stream, number, Fault::wiped, [](u64) { return false; });
-        GfnJob reference(GfnRing(clean), {});
+        GfnJob reference = job_on(clean, {});
         const auto expected = operation(reference);
 
         Random random(clean->calls);
         for (const Fault fault : faults) {
             size_t notices = 0;
-            for (int trial = 0; trial < (full() ? 12 : 3); ++trial) {
-                // The calls vary a little with the device's speed, so the last tenth is left out.
-                const u64 when = random.below(clean->calls * 9 / 10);
+            for (int trial = 0; trial < (full() ? 12 : 4); ++trial) {
+                // Half of the faults come near the end, where the short work is.
+                const u64 when = clean->calls - 1 - random.below(clean->calls / (trial % 2 == 0 ? 1 : 8));
                 const auto engine =
                     std::make_shared<FaultyEngine>(stream, number, fault, [&](u64 call) { return call == when; });
-                GfnJob job(GfnRing(engine), {.on_notice = [&](const std::string&) { ++notices; }});
+                GfnJob job = job_on(engine, {.on_notice = [&](const std::string&) { ++notices; }});
                 EXPECT_EQ(operation(job), expected) << "fault " << static_cast<int>(fault) << " at call " << when;
             }
             EXPECT_GT(notices, 0) << "fault " << static_cast<int>(fault);
@@ -90,7 +94,7 @@ RINGMILL_SUITE(GfnFaults, fast_devices());
 TEST_P(GfnFaults, TheCheckFailsForAFaultAtAnyCall) {
     const Gfn number(6, 2000000000);
     Random random(3);
-    const GfnDigits start = random_digits(number, random);
+    const gfn::Sealed start = random_digits(number, random);
     const mpz_class exponent = random.next();
     const auto passes = [&](Fault fault, u64 when, u64& calls) {
         const auto engine =
@@ -123,6 +127,51 @@ TEST_P(GfnFaults, ProofsAreMadeAndVerifiedRightly) {
     const Gfn number(6, 2000000000);
     expect_survives(number, [&](GfnJob& job) { return job.test_with_proof(folder / "proof"); });
     expect_survives(number, [&](GfnJob& job) { return job.verify_proof(folder / "proof"); });
+    expect_survives(number, [&](GfnJob& job) {
+        const GfnResult result = job.certify(folder / "proof", folder / "cert");
+        return std::pair(result.pkey, result.ckey == GfnJob(stream, number).check_certificate(folder / "cert"));
+    });
+}
+
+// As a damaged table does, it spoils every result alike, from some moment until the ring is made again.
+TEST_P(GfnFaults, ThatLastAreMendedByANewRing) {
+    const Gfn number(8, 278);
+    const auto expect_mended = [&](auto operation) {
+        GfnJob sound(stream, number);
+        const auto expected = operation(sound);
+        for (const bool after_the_last_step : {false, true}) {
+            int rings = 0;
+            bool broken = !after_the_last_step;
+            const auto make_ring = [&] {
+                const auto strikes = [&, first = rings++ == 0](u64 /*call*/) { return first && broken; };
+                return GfnRing(std::make_shared<FaultyEngine>(stream, number, Fault::wrong_digit, strikes));
+            };
+            GfnJob job(make_ring, number, {.on_progress = [&](u64 done, u64 total) { broken |= done == total; }});
+            EXPECT_EQ(operation(job), expected);
+            EXPECT_EQ(rings, broken ? 2 : 1);
+        }
+    };
+    expect_mended([&](GfnJob& job) { return job.prove_prime(); });
+    expect_mended([&](GfnJob& job) { return job.test_with_proof(folder / "proof"); });
+    expect_mended([&](GfnJob& job) { return job.certify(folder / "proof", folder / "cert").pkey; });
+}
+
+TEST(GfnHostFaults, AChangedStateOrExponentIsNeverTrusted) {
+    const Stream stream(Device::open("cpu"));
+    const Gfn number(8, 278);
+    for (const bool in_exponent : {false, true}) {
+        mpz_class bits = modulus_of(number) - 1;
+        gfn::Checkpoint state{.position = 2048, .digits = GfnDigits(256, 1)};
+        bool flipped = false;
+        const auto flip = [&](u64 done, u64 /*total*/) {
+            if (done == 0 || std::exchange(flipped, true)) return;
+            in_exponent ? mpz_combit(bits.get_mpz_t(), 999) : void(const_cast<i32&>(state.digits.open()[5]) ^= 1);
+        };
+        const GfnJobOptions options{.on_progress = flip};
+        gfn::Operation operation([&] { return GfnRing(stream, number); }, options, "test", 0);
+        EXPECT_FAILS(DeviceError, "the host's memory is faulty", operation.power(state, {bits, 2048}));
+        EXPECT_EQ(state.position, 2048);
+    }
 }
 
 TEST_P(GfnFaults, ThatKeepComingEndTheJobWithItsVerifiedStateSaved) {
@@ -131,7 +180,7 @@ TEST_P(GfnFaults, ThatKeepComingEndTheJobWithItsVerifiedStateSaved) {
     const GfnJobOptions options{.stem = folder / "g", .on_notice = [&](const std::string& text) { notices += text; }};
     for (const Fault fault : faults) {
         const auto engine = std::make_shared<FaultyEngine>(stream, number, fault, [](u64 call) { return call > 40; });
-        EXPECT_FAILS(DeviceError, "failed 3 times in a row", GfnJob(GfnRing(engine), options).test());
+        EXPECT_FAILS(DeviceError, "failed 3 times in a row", job_on(engine, options).test());
         EXPECT_PRED_FORMAT2(testing::IsSubstring, "Rolling back", std::exchange(notices, ""));
 
         GfnJob sound(stream, number, options);
