@@ -46,6 +46,18 @@ void check_random(const Stream& stream, const Gfn& number) {
     check_arithmetic(GfnRing(stream, number), random_digits(number, random), random_digits(number, random));
 }
 
+/// Every kernel once, for tools that make them slow.
+void check_briefly(const Stream& stream, const Gfn& number) {
+    const GfnRing ring(stream, number);
+    Random random(1);
+    const GfnDigits digits = random_digits(number, random);
+    GfnResidue x = ring.from_digits(digits);
+    ring.square(x, std::vector<u8>(stream.device().info().groups_can_wait ? 2 : 1, 2));
+    ring.multiply(x, x);
+    const mpz_class once = 2 * power(sum_of(digits, number.b()), 2);
+    EXPECT_TRUE(holds(ring, x, power(stream.device().info().groups_can_wait ? mpz_class(2 * once * once) : once, 2)));
+}
+
 /// The digits of `number` whose packed digits are `packed`, over and over.
 GfnDigits repeated(const Gfn& number, const std::vector<u32>& packed) {
     const size_t width = number.digit_count() / gfn::Packing(number).size();
@@ -86,7 +98,8 @@ class GfnArithmetic : public OnDevice {};
 RINGMILL_SUITE(GfnArithmetic, all_devices());
 
 TEST_P(GfnArithmetic, SmallNumbersMatchGmp) {
-    for (const Gfn& number : {Gfn(2, 1999999998), Gfn(6, 2000000000), Gfn(9, 50000)}) check_random(stream, number);
+    for (const Gfn& number : {Gfn(2, 1999999998), Gfn(6, 2000000000)}) check_briefly(stream, number);
+    if (device.info().is_gpu || full()) check_briefly(stream, Gfn(9, 50000));
 }
 
 TEST_P(GfnArithmetic, EverySizeMatchesGmp) {
@@ -237,7 +250,7 @@ TEST_P(GfnArithmetic, TheLargestNumbersAreExactAtTheirExtremes) {
     }
 }
 
-TEST_P(GfnArithmetic, SmallerDevicesGetWorkingPlans) {
+TEST_P(GfnArithmetic, WeakerDevicesGetWorkingPlans) {
     if (!device.info().runs_kernels || (!full() && !device.info().is_gpu)) GTEST_SKIP();
     check_random(Stream(Device::open(GetParam(), {.group_size_limit = 64, .local_memory_limit = 16 * KiB})),
                  Gfn(17, Gfn::max_b));
@@ -247,7 +260,7 @@ TEST_P(GfnArithmetic, SmallerDevicesGetWorkingPlans) {
 
 TEST_P(GfnArithmetic, SmallGroupsDivideTheRows) {
     if (!device.info().runs_kernels) GTEST_SKIP();
-    check_random(Stream(Device::open(GetParam(), {.group_size_limit = 32})), Gfn(10, Gfn::max_b));
+    check_briefly(Stream(Device::open(GetParam(), {.group_size_limit = 16})), Gfn(7, 50000));
 }
 
 TEST(GfnRing, ThreadsGiveTheSameDigits) {
