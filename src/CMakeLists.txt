@@ -1,4 +1,4 @@
-file(GLOB kernels RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */kernels/*.cl)
+file(GLOB kernels RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */kernels/*)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_custom_command(
     OUTPUT ${embedded}
@@ -15,7 +15,7 @@ target_compile_features(ringmill PUBLIC cxx_std_20)
 target_include_directories(ringmill PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(ringmill SYSTEM PRIVATE ${RINGMILL_OPENCL_INCLUDE})
 target_link_libraries(ringmill PRIVATE ringmill_internals OpenMP::OpenMP_CXX OpenSSL::Crypto Threads::Threads
-                                       ZLIB::ZLIB ${CMAKE_DL_LIBS})
+                                       Boost::context ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS RINGMILL_VERSION="${PROJECT_VERSION}")
 
 # The headers under src/, for the library, the program and the tests. Vectors are kept in structs and arrays, which

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "gfn/gpu_plan.hpp"
+#include "runtime/put_bytes.hpp"
 #include "runtime/throttle.hpp"
 #include "support/parallel.hpp"
 
@@ -12,6 +13,10 @@ namespace {
 using ntt::Direction;
 using runtime::Kernel;
 using runtime::Launch;
+
+/// So many steps of a run of squarings go to the device as one.
+constexpr size_t replayed_steps = 128;
+
 using Table = Buffer<Factor<u32>>;
 
 /// The tables that `make` gives for the primes, one after the other.
@@ -148,7 +153,7 @@ private:
     }
 
     void launch(const std::vector<Launch>& launches) const {
-        for (const Launch& each : launches) stream().queue().launch(*each.program, each.groups, each.arguments);
+        for (const Launch& each : launches) stream().queue().launch(*each.program, each.dispatch, each.arguments);
     }
 
     void merge(Register& x, u32 multiplier) {
@@ -164,9 +169,8 @@ private:
         while (!multipliers.empty()) {
             // Replays of a few lengths serve every run.
             const size_t steps = std::bit_floor(std::min(multipliers.size(), replayed_steps));
-            std::array<u8, replayed_steps> values{};
-            std::copy_n(multipliers.begin(), steps, values.begin());
-            set_multipliers_.launch(stream(), 1, multipliers_, values);
+            runtime::put_bytes(stream(), multipliers_.slice(0, steps).as<std::byte>(),
+                               std::as_bytes(multipliers.first(steps)));
             std::function<void()>& replay = replays_[steps];
             if (!replay) replay = make_replay(steps);
             replay();
@@ -188,7 +192,8 @@ private:
 
     void count_steps(size_t steps) {
         unpaced_steps_ += steps;
-        if (unpaced_steps_ < replayed_steps) return;
+        // A few milliseconds of work. Long steps come fewer at a time, which keeps a driver's queue from filling.
+        if (unpaced_steps_ < std::min<size_t>(replayed_steps, pow2(27) / packing().size())) return;
         unpaced_steps_ = 0;
         throttle_.pace(stream());
     }
@@ -211,8 +216,6 @@ private:
     Kernel multiply_rows_{device(), plan_.row_kernel(false)};
     Kernel flush_{device(),
                   {.file = "gfn/kernels/flush.cl", .group_size = std::min<size_t>(64, device().info().max_group_size)}};
-    Kernel set_multipliers_{device(),
-                            {"gfn/kernels/set_multipliers.cl", runtime::Defines().set("STEPS", replayed_steps), 1}};
     std::map<size_t, std::function<void()>> replays_;  // By their steps.
     runtime::Throttle throttle_;
     size_t unpaced_steps_ = 0;

@@ -9,9 +9,6 @@
 
 namespace ringmill::gfn {
 
-/// So many steps of a run of squarings go to the device as one.
-constexpr size_t replayed_steps = 128;
-
 /// The stages of the transforms that one kernel does, and how its groups hold them.
 struct GpuPass {
     ntt::Subtrees subtrees;

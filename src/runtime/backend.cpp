@@ -18,9 +18,14 @@ void lower(size_t& value, size_t limit) {
 
 }  // namespace
 
+void fail_to_compile(const KernelSource& source, std::string_view backend, std::string_view messages) {
+    if (!source.users_name.empty()) fail("kernel {} did not compile for {}:\n{}", source.users_name, backend, messages);
+    fail<DeviceError>("{}: kernel {} did not compile:\n{}", backend, source.entry, messages);
+}
+
 std::function<void()> Queue::make_replay(std::vector<Launch> launches) {
     return [this, launches = std::move(launches)] {
-        for (const Launch& each : launches) launch(*each.program, each.groups, each.arguments);
+        for (const Launch& each : launches) launch(*each.program, each.dispatch, each.arguments);
     };
 }
 

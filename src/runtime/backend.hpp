@@ -1,6 +1,7 @@
 // The one interface that every back end implements. Sizes, overlap and ownership are checked before it is called.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <map>
@@ -14,6 +15,7 @@
 #include "ringmill/buffer.hpp"
 #include "ringmill/device.hpp"
 #include "support/integers.hpp"
+#include "support/lazy.hpp"
 
 namespace ringmill::runtime {
 
@@ -45,18 +47,40 @@ public:
     [[nodiscard]] virtual double seconds_since(const Marker& earlier) const = 0;
 };
 
-/// One entry point in the dialect of kernels/dialect.cl, with its includes and defines in the text.
+/// One entry point, with its includes and defines in the text.
 struct KernelSource {
+    [[nodiscard]] std::string table_name() const { return entry + "_table"; }
+
     std::string text;
     std::string entry;
-    size_t group_size = 0;
-    size_t local_bytes = 0;
+    size_t group_size = 0;   ///< Zero if each launch chooses.
+    size_t local_bytes = 0;  ///< The most that a launch asks for.
+
+    /// Set if the text is a user's. Its errors are then InputErrors, and on CUDA its functions need no annotations.
+    std::string users_name;
+
+    /// The size of a constant that the kernel defines, through which the host learns what only the compiler knows.
+    size_t table_bytes = 0;
 };
+
+[[noreturn]] void fail_to_compile(const KernelSource& source, std::string_view backend, std::string_view messages);
+
+/// Compiles for the oldest GPUs that are supported, with no driver.
+void check_for_cuda(const KernelSource& source);
 
 /// A kernel that is ready to launch.
 class Program {
 public:
     virtual ~Program() = default;
+
+    std::string table;
+};
+
+/// The shape of a launch.
+struct Dispatch {
+    std::array<size_t, 3> groups{1, 1, 1};
+    std::array<size_t, 3> group{1, 1, 1};
+    size_t local_bytes = 0;
 };
 
 /// A kernel's argument: a buffer, or the bytes of a value.
@@ -68,7 +92,7 @@ struct Argument {
 /// A launch that is kept for later, with copies of its arguments.
 struct Launch {
     const Program* program;
-    size_t groups;
+    Dispatch dispatch;
     std::vector<Argument> arguments;
     std::shared_ptr<const void> storage;  ///< What the arguments point into.
 };
@@ -81,7 +105,7 @@ public:
     virtual void download(void* to, const Bytes& from) = 0;
     virtual void copy(const Bytes& to, const Bytes& from) = 0;
     virtual void clear(const Bytes& bytes) = 0;
-    virtual void launch(const Program& program, size_t groups, std::span<const Argument> arguments) = 0;
+    virtual void launch(const Program& program, const Dispatch& dispatch, std::span<const Argument> arguments) = 0;
     virtual std::shared_ptr<Marker> record() = 0;
     virtual void wait_for(const Marker& marker) = 0;
 
@@ -106,6 +130,9 @@ public:
 
     /// Finds the kernel in memory or in the disk cache, or compiles it. It lives as long as the back end.
     const Program& program(const KernelSource& source);
+
+    /// For put_bytes, which is too quick to look its kernel up each time.
+    Lazy<const Program*> put_bytes_program;
 
     virtual std::unique_ptr<Queue> make_queue() = 0;
 

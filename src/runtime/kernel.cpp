@@ -46,6 +46,13 @@ std::string Defines::text() const {
     return lines;
 }
 
+std::string expand_includes(std::string_view text) {
+    std::set<std::string_view> seen;
+    std::string output;
+    expand("library", text, seen, output);
+    return output;
+}
+
 KernelSource assemble(const KernelSpec& spec, std::string_view text) {
     constexpr std::string_view dialect = "runtime/kernels/dialect.cl";
     KernelSource source{
@@ -100,7 +107,7 @@ void Kernel::check(const Stream& stream, size_t groups, std::span<const Argument
 
 void Kernel::launch_with(const Stream& stream, size_t groups, std::span<const Argument> arguments) const {
     check(stream, groups, arguments);
-    if (groups != 0) stream.queue().launch(program(), groups * spec_.cluster_size, arguments);
+    if (groups != 0) stream.queue().launch(program(), dispatch(groups), arguments);
 }
 
 }  // namespace ringmill::runtime

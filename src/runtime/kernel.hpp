@@ -45,7 +45,10 @@ struct KernelSpec {
 /// The files under kernels/ folders, by path from src/. The build embeds them.
 const std::map<std::string_view, std::string_view>& kernel_files();
 
-/// Puts the defines and the dialect before `text`, and replaces its #include lines by embedded files, each once.
+/// Replaces the #include lines of `text` by embedded files, each once.
+std::string expand_includes(std::string_view text);
+
+/// Puts the defines and the dialect before `text`, and expands its includes.
 KernelSource assemble(const KernelSpec& spec, std::string_view text);
 KernelSource assemble(const KernelSpec& spec);
 
@@ -74,7 +77,7 @@ public:
         const auto copies = std::make_shared<const std::tuple<Args...>>(arguments...);
         auto bound = std::apply([](const Args&... copy) { return std::vector<Argument>{argument(copy)...}; }, *copies);
         check(stream, groups, bound);
-        return {&program(), groups * spec_.cluster_size, std::move(bound), copies};
+        return {&program(), dispatch(groups), std::move(bound), copies};
     }
 
 private:
@@ -85,6 +88,10 @@ private:
     template <typename T>
     static Argument argument(const T& value) requires std::is_trivially_copyable_v<T> {
         return {.value = std::as_bytes(std::span(&value, 1))};
+    }
+
+    [[nodiscard]] Dispatch dispatch(size_t groups) const {
+        return {{groups * spec_.cluster_size, 1, 1}, {spec_.group_size, 1, 1}, spec_.local_bytes};
     }
 
     const Program& program() const;

@@ -50,21 +50,6 @@ u64 Random::next() {
     return z ^ z >> 31;
 }
 
-TemporaryFolder::TemporaryFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "ringmill-test-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-    path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-}
-
-std::vector<std::filesystem::path> TemporaryFolder::files() const {
-    return {std::filesystem::directory_iterator(path_), std::filesystem::directory_iterator()};
-}
-
 std::string contents_of(const std::filesystem::path& path) {
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();

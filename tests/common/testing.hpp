@@ -11,6 +11,7 @@
 #include "ringmill/error.hpp"
 #include "ringmill/stream.hpp"
 #include "support/integers.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace ringmill::test {
 
@@ -87,22 +88,6 @@ inline const std::vector<u64> primes{3,
                                      0x8000000000050001,
                                      0xffffffff00000001,
                                      0xffffffffffffffc5};
-
-/// A new folder, which is removed with its contents.
-class TemporaryFolder {
-public:
-    TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-    [[nodiscard]] std::vector<std::filesystem::path> files() const;
-
-private:
-    std::filesystem::path path_;
-};
 
 std::string contents_of(const std::filesystem::path& path);
 

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <fstream>
 
+#include "runtime/cpu/compiler.hpp"
+#include "runtime/cpu/fibers.hpp"
 #include "runtime/cpu/simd_target.hpp"
 #include "runtime/host_memory.hpp"
 #include "support/fail.hpp"
@@ -50,26 +52,53 @@ private:
     std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
 };
 
-[[noreturn]] void fail_no_kernels() { fail<DeviceError>("the cpu back end does not run kernels from source"); }
+/// Threads take runs of adjacent groups.
+void run_groups(unsigned threads, const abi::Entry& entry, const Dispatch& dispatch, void* const* arguments) {
+    const std::array<size_t, 3>& extent = dispatch.groups;
+    const size_t groups = extent[0] * extent[1] * extent[2];
+    const size_t run = ceil_div(groups, 8 * threads);
+    parallel_for(threads, ceil_div(groups, run), [&](size_t part, unsigned /*worker*/) {
+        const std::shared_ptr<void> local_memory = allocate_aligned(dispatch.local_bytes + 1);
+        if (!local_memory) throw std::bad_alloc();
+        abi::Group group{.arguments = arguments, .local_memory = static_cast<char*>(local_memory.get())};
+        std::copy(dispatch.group.begin(), dispatch.group.end(), group.size);
+        for (size_t i = part * run; i < std::min(groups, (part + 1) * run); ++i) {
+            group.index[0] = i % extent[0];
+            group.index[1] = i / extent[0] % extent[1];
+            group.index[2] = i / extent[0] / extent[1];
+            entry.run_group != nullptr ? entry.run_group(&group) : cpu::run_as_fibers(entry, group);
+        }
+    });
+}
 
 class CpuQueue final : public Queue {
 public:
+    explicit CpuQueue(unsigned threads) : threads_(threads) {}
+
     void upload(const Bytes& to, const void* from) override { std::memmove(to.address(), from, to.size); }
     void download(void* to, const Bytes& from) override { std::memmove(to, from.address(), from.size); }
     void copy(const Bytes& to, const Bytes& from) override { std::memcpy(to.address(), from.address(), to.size); }
     void clear(const Bytes& bytes) override { std::memset(bytes.address(), 0, bytes.size); }
-    void launch(const Program& /*program*/, size_t /*groups*/, std::span<const Argument> /*arguments*/) override {
-        fail_no_kernels();
+    void launch(const Program& program, const Dispatch& dispatch, std::span<const Argument> arguments) override {
+        std::vector<void*> addresses;
+        for (const Argument& each : arguments) {
+            addresses.push_back(each.buffer != nullptr ? each.buffer->address()
+                                                       : const_cast<std::byte*>(each.value.data()));
+        }
+        run_groups(threads_, *static_cast<const cpu::CpuProgram&>(program).entry, dispatch, addresses.data());
     }
     std::shared_ptr<Marker> record() override { return std::make_shared<CpuMarker>(); }
     void wait_for(const Marker& /*marker*/) override {}
+
+private:
+    unsigned threads_;
 };
 
 class CpuBackend final : public Backend {
 public:
     CpuBackend(DeviceInfo info, const DeviceOptions& options) : Backend(std::move(info), cpu_space, options) {}
 
-    std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(); }
+    std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(host_threads()); }
 
     std::shared_ptr<Memory> wrap_memory(void* address, size_t /*bytes*/) override {
         return std::make_shared<CpuMemory>(std::shared_ptr<void>(address, [](void* /*callers*/) {}));
@@ -83,11 +112,10 @@ private:
     std::shared_ptr<void> try_allocate_pinned(size_t bytes) override { return allocate_aligned(bytes); }
     [[nodiscard]] size_t driver_free_bytes() const override { return free_host_memory_bytes(); }
 
-    [[nodiscard]] std::string compiler_identity() const override { fail_no_kernels(); }
-    [[nodiscard]] std::string compile(const KernelSource& /*source*/) const override { fail_no_kernels(); }
-    [[nodiscard]] std::unique_ptr<Program> load(const KernelSource& /*source*/,
-                                                const std::string& /*binary*/) const override {
-        fail_no_kernels();
+    [[nodiscard]] std::string compiler_identity() const override { return cpu::compiler_identity(); }
+    [[nodiscard]] std::string compile(const KernelSource& source) const override { return cpu::compile(source); }
+    [[nodiscard]] std::unique_ptr<Program> load(const KernelSource& source, const std::string& binary) const override {
+        return cpu::load(source, binary);
     }
 };
 

@@ -11,6 +11,8 @@ std::vector<DeviceInfo> list_none() {
 
 }  // namespace
 
+void check_for_cuda(const KernelSource& /*source*/) { list_none(); }
+
 const Platform cuda_platform{"cuda", list_none, nullptr};
 
 }  // namespace ringmill::runtime

@@ -186,10 +186,17 @@ private:
             });
         });
         CUDA_CALL(cuModuleGetFunction, &program->function, module, source.entry.c_str());
+        int declared = 0;
+        CUDA_CALL(cuFuncGetAttribute, &declared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, program->function);
         CUDA_CALL(cuFuncSetAttribute, program->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                  static_cast<int>(source.local_bytes));
-        program->group_size = source.group_size;
-        program->local_bytes = source.local_bytes;
+                  std::clamp(static_cast<int>(info().local_memory_bytes) - declared, 0,
+                             static_cast<int>(source.local_bytes)));
+        if (source.table_bytes != 0) {
+            CUdeviceptr table = 0;
+            CUDA_CALL(cuModuleGetGlobal, &table, nullptr, module, source.table_name().c_str());
+            program->table.resize(source.table_bytes);
+            CUDA_CALL(cuMemcpyDtoH, program->table.data(), table, source.table_bytes);
+        }
         return program;
     }
 
@@ -210,6 +217,11 @@ std::shared_ptr<Backend> open_gpu(size_t index, const DeviceOptions& options) {
 
 }  // namespace
 }  // namespace cuda
+
+void check_for_cuda(const KernelSource& source) {
+    static const cuda::Compiler& newest = *new cuda::Compiler(13);
+    (void)newest.compile(source, 75);
+}
 
 const Platform cuda_platform{"cuda", cuda::list_gpus, cuda::open_gpu};
 

@@ -94,7 +94,12 @@ Compiler::Output Compiler::compile(const KernelSource& source, int architecture)
     api.check(api.nvrtcCreateProgram(&program, source.text.c_str(), source.entry.c_str(), 0, nullptr, nullptr));
     const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
 
-    const std::vector<std::string> words = options(architecture);
+    std::vector<std::string> words = options(architecture);
+    if (!source.users_name.empty()) {
+        // Metal has designated initialisers, which NVRTC knows only as C++20.
+        std::replace(words.begin(), words.end(), std::string("--std=c++17"), std::string("--std=c++20"));
+        words.insert(words.end(), {"--device-as-default-execution-space", "--disable-warnings"});
+    }
     std::vector<const char*> arguments;
     arguments.reserve(words.size());
     for (const std::string& word : words) arguments.push_back(word.c_str());
@@ -102,10 +107,7 @@ Compiler::Output Compiler::compile(const KernelSource& source, int architecture)
 
     std::string log = api.fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
     std::erase(log, '\0');
-    if (result != NVRTC_SUCCESS) {
-        fail<DeviceError>("cuda: kernel {} did not compile ({}):\n{}", source.entry, api.nvrtcGetErrorString(result),
-                          log);
-    }
+    if (result != NVRTC_SUCCESS) fail_to_compile(source, "cuda", log.empty() ? api.nvrtcGetErrorString(result) : log);
     return {nearest(architecture) == architecture ? api.fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
                                                   : api.fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),
             log};

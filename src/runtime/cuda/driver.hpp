@@ -14,7 +14,8 @@ namespace ringmill::runtime::cuda {
     X(cuMemHostAlloc) X(cuMemcpyDtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyHtoDAsync) X(cuMemsetD8Async) \
     X(cuModuleGetFunction) X(cuModuleLoadData) X(cuModuleUnload) X(cuPointerGetAttribute) X(cuStreamCreate) \
     X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamWaitEvent) X(cuGraphAddKernelNode) X(cuGraphCreate) \
-    X(cuGraphDestroy) X(cuGraphExecDestroy) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch)
+    X(cuGraphDestroy) X(cuGraphExecDestroy) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) \
+    X(cuFuncGetAttribute) X(cuMemcpyDtoH) X(cuModuleGetGlobal)
 // clang-format on
 
 struct Driver {

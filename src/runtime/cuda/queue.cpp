@@ -31,6 +31,10 @@ private:
     std::vector<void*> addresses_;
 };
 
+std::array<unsigned, 3> narrow(const std::array<size_t, 3>& extent) {
+    return {static_cast<unsigned>(extent[0]), static_cast<unsigned>(extent[1]), static_cast<unsigned>(extent[2])};
+}
+
 /// A graph in which each launch follows the one before. The context is current.
 std::shared_ptr<CUgraphExec_st> make_chain(Context& context, std::span<const Launch> launches) {
     CUgraph graph = nullptr;
@@ -40,14 +44,15 @@ std::shared_ptr<CUgraphExec_st> make_chain(Context& context, std::span<const Lau
     for (const Launch& launch : launches) {
         const auto& kernel = static_cast<const CudaProgram&>(*launch.program);
         Parameters parameters(launch.arguments);
+        const auto [groups, group] = std::pair(narrow(launch.dispatch.groups), narrow(launch.dispatch.group));
         const CUDA_KERNEL_NODE_PARAMS node{kernel.function,
-                                           static_cast<unsigned>(launch.groups),
-                                           1,
-                                           1,
-                                           kernel.group_size,
-                                           1,
-                                           1,
-                                           kernel.local_bytes,
+                                           groups[0],
+                                           groups[1],
+                                           groups[2],
+                                           group[0],
+                                           group[1],
+                                           group[2],
+                                           static_cast<unsigned>(launch.dispatch.local_bytes),
                                            parameters.addresses()};
         CUgraphNode before = last;
         CUDA_CALL(cuGraphAddKernelNode, &last, graph, &before, before != nullptr ? 1 : 0, &node);
@@ -101,11 +106,12 @@ public:
         CUDA_CALL(cuMemsetD8Async, pointer(bytes), 0, bytes.size, stream_);
     }
 
-    void launch(const Program& program, size_t groups, std::span<const Argument> arguments) override {
+    void launch(const Program& program, const Dispatch& dispatch, std::span<const Argument> arguments) override {
         const auto& kernel = static_cast<const CudaProgram&>(program);
+        const auto& [groups, group, local_bytes] = dispatch;
         const Context::Scope scope(context_);
-        CUDA_CALL(cuLaunchKernel, kernel.function, groups, 1, 1, kernel.group_size, 1, 1, kernel.local_bytes, stream_,
-                  Parameters(arguments).addresses(), nullptr);
+        CUDA_CALL(cuLaunchKernel, kernel.function, groups[0], groups[1], groups[2], group[0], group[1], group[2],
+                  local_bytes, stream_, Parameters(arguments).addresses(), nullptr);
     }
 
     std::function<void()> make_replay(std::vector<Launch> launches) override {

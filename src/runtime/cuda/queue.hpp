@@ -10,8 +10,6 @@ namespace ringmill::runtime::cuda {
 struct CudaProgram final : Program {
     std::shared_ptr<CUmod_st> module;
     CUfunction function = nullptr;
-    unsigned group_size = 0;
-    unsigned local_bytes = 0;
 };
 
 /// A new stream, or the caller's.

@@ -106,7 +106,6 @@ private:
         build(program.get(), source.entry);
         auto loaded = std::make_unique<OpenClProgram>();
         loaded->kernel = OPENCL_CREATE(clCreateKernel, program.get(), source.entry.c_str());
-        loaded->group_size = source.group_size;
         return loaded;
     }
 

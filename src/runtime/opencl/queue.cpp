@@ -95,7 +95,7 @@ public:
         }
     }
 
-    void launch(const Program& program, size_t groups, std::span<const Argument> arguments) override {
+    void launch(const Program& program, const Dispatch& dispatch, std::span<const Argument> arguments) override {
         const auto& compiled = static_cast<const OpenClProgram&>(program);
         cl_kernel kernel = compiled.kernel.get();
         const std::lock_guard lock(compiled.arguments_mutex);
@@ -109,8 +109,9 @@ public:
             OPENCL_CALL(clSetKernelArg, kernel, slot++, sizeof(cl_mem), &memory);
             OPENCL_CALL(clSetKernelArg, kernel, slot++, sizeof(cl_ulong), &argument.buffer->offset);
         }
-        const size_t threads = groups * compiled.group_size;
-        OPENCL_CALL(clEnqueueNDRangeKernel, queue_.get(), kernel, 1, nullptr, &threads, &compiled.group_size, 0,
+        std::array<size_t, 3> threads = dispatch.groups;
+        for (size_t i = 0; i < threads.size(); ++i) threads[i] *= dispatch.group[i];
+        OPENCL_CALL(clEnqueueNDRangeKernel, queue_.get(), kernel, 3, nullptr, threads.data(), dispatch.group.data(), 0,
                     nullptr, nullptr);
     }
 

@@ -41,7 +41,6 @@ private:
 
 struct OpenClProgram final : Program {
     Owned<cl_kernel> kernel;
-    size_t group_size = 0;
     mutable std::mutex arguments_mutex;  ///< clSetKernelArg is the one call that is not safe from many threads.
 };
 
