@@ -8,7 +8,7 @@ namespace ringmill::bench {
 
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
-    for (const auto subject : {commit_cases, ntt_cases, polynomial_cases, gfn_cases}) {
+    for (const auto subject : {commit_cases, ntt_cases, polynomial_cases, gfn_cases, metal_cases}) {
         for (Case& each : subject()) cases.push_back(std::move(each));
     }
     return cases;

@@ -37,6 +37,16 @@ void Arguments::option(const std::string& names, const std::string& placeholder,
     parser_.add_option_function<std::string>(names, take_unless_option, help)->type_name(placeholder);
 }
 
+void Arguments::repeated(const std::string& names, const std::string& placeholder, const std::string& help,
+                         const std::function<void(const std::string&)>& take) {
+    parser_
+        .add_option(
+            names, [](const CLI::results_t& /*all*/) { return true; }, help)
+        ->type_name(placeholder)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->each(take);
+}
+
 void Arguments::positional(const std::string& name, std::string& target, const std::string& help) {
     parser_.add_option(name, target, help)->type_name("")->required();
 }

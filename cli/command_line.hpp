@@ -29,6 +29,8 @@ public:
     void flag(const std::string& names, bool& target, const std::string& help);
     void option(const std::string& names, const std::string& placeholder, const std::string& help,
                 const std::function<void(const std::string&)>& take);
+    void repeated(const std::string& names, const std::string& placeholder, const std::string& help,
+                  const std::function<void(const std::string&)>& take);
     void positional(const std::string& name, std::string& target, const std::string& help);
     void positionals(const std::string& name, std::vector<std::string>& target, const std::string& help, bool required);
 
@@ -75,6 +77,7 @@ Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv);
 NamedCommand commit_command();
 NamedCommand verify_command();
 NamedCommand gfn_command();
+NamedCommand kernel_command();
 NamedCommand devices_command();
 NamedCommand selftest_command();
 NamedCommand bench_command();

@@ -1,0 +1,98 @@
+// ringmill kernel check.
+#include "ringmill/kernel.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command_line.hpp"
+#include "cli/output.hpp"
+#include "support/fail.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+
+namespace ringmill::cli {
+namespace {
+
+/// NAME=VALUE, or NAME for a value of 1.
+std::pair<std::string, std::string> name_and_value(const std::string& text) {
+    const size_t equals = text.find('=');
+    return {text.substr(0, equals), equals == std::string::npos ? "1" : text.substr(equals + 1)};
+}
+
+ConstantValue constant_value(const std::string& name, const std::string& text) {
+    if (text == "true" || text == "false") return i64{text == "true" ? 1 : 0};
+    if (text.find_first_of(".eE") != std::string::npos && !text.starts_with("0x")) return parse_decimal(name, text);
+    const bool negative = text.starts_with('-');
+    const u64 size = parse_number(name, text.substr(negative ? 1 : 0), negative ? pow2(63) : ~u64{0});
+    return static_cast<i64>(negative ? -size : size);
+}
+
+class KernelCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positionals("check FILE [NAME]", words_, "Compile the kernels of a Metal file, or one of them", true);
+        arguments.repeated("--for", "TARGET", "cpu (the default) or cuda. Neither needs a GPU",
+                           [this](const std::string& target) {
+                               if (target != "cpu" && target != "cuda")
+                                   fail("--for must be cpu or cuda, not '{}'", target);
+                               targets_.push_back(target);
+                           });
+        arguments.repeated("-D,--define", "NAME=VALUE", "Define a macro",
+                           [this](const std::string& text) { options_.defines.insert(name_and_value(text)); });
+        arguments.repeated("-I,--include", "FOLDER", "Look for headers there too",
+                           [this](const std::string& folder) { options_.include_folders.emplace_back(folder); });
+        arguments.repeated("--constant", "NAME=VALUE", "Set a function constant (default 1)",
+                           [this](const std::string& text) {
+                               const auto [name, value] = name_and_value(text);
+                               options_.constants[name] = constant_value(name, value);
+                           });
+        arguments.flag("--json", json_, "Print a line of JSON for each kernel and target");
+    }
+
+    Exit run() override {
+        if (words_[0] != "check" || words_.size() < 2 || words_.size() > 3)
+            fail("usage: ringmill kernel check FILE [NAME] [--for cpu|cuda]");
+        options_.file = words_[1];
+        const std::optional<std::string> source = read_all(ByteSource::file(options_.file), Kernel::max_source_bytes);
+        if (!source) fail("{} is too long: the limit is {}", words_[1], format_bytes(Kernel::max_source_bytes));
+        const std::vector<std::string> names =
+            words_.size() == 3 ? std::vector{words_[2]} : Kernel::names_in(*source, options_);
+        if (names.empty()) fail("{} has no kernels", words_[1]);
+        if (targets_.empty()) targets_.emplace_back("cpu");
+
+        std::vector<std::string> errors(names.size() * targets_.size());
+        const auto name = [&](size_t i) -> const std::string& { return names[i / targets_.size()]; };
+        const auto target = [&](size_t i) -> const std::string& { return targets_[i % targets_.size()]; };
+        parallel_for(default_thread_count(), errors.size(), [&](size_t i, unsigned /*worker*/) {
+            try {
+                Kernel::check(target(i), *source, name(i), options_);
+            } catch (const InputError& error) {
+                errors[i] = error.what();
+            }
+        });
+        for (size_t i = 0; i < errors.size(); ++i) show(name(i), target(i), errors[i]);
+        return std::ranges::all_of(errors, &std::string::empty) ? Exit::done : Exit::bad_input;
+    }
+
+private:
+    void show(const std::string& name, const std::string& target, const std::string& error) const {
+        if (json_) {
+            print_json({{"kernel", name}, {"target", target}, {"compiles", error.empty()}, {"error", error}});
+            return;
+        }
+        print(fmt::format("{:8}{:6}{}\n", error.empty() ? "ok" : "FAILED", target, name));
+        if (!error.empty()) complain(error);
+    }
+
+    std::vector<std::string> words_;
+    std::vector<std::string> targets_;
+    KernelOptions options_;
+    bool json_ = false;
+};
+
+}  // namespace
+
+NamedCommand kernel_command() {
+    return {"kernel", "List and compile the kernels of a Metal file", std::make_unique<KernelCommand>()};
+}
+
+}  // namespace ringmill::cli

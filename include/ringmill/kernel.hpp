@@ -1,0 +1,128 @@
+// Users' own kernels, in the Metal Shading Language, on CUDA or the CPU.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "ringmill/stream.hpp"
+
+namespace ringmill {
+
+/// A function constant's value. A bool is 0 or 1.
+using ConstantValue = std::variant<std::int64_t, double>;
+
+struct KernelOptions {
+    /// Where the source came from. Errors give this name, and #include "..." looks beside it first.
+    std::filesystem::path file;
+    std::map<std::string, std::string> defines;
+    std::vector<std::filesystem::path> include_folders;
+
+    /// By name, or by the index as the source writes it.
+    std::map<std::string, ConstantValue> constants;
+};
+
+/// A number of threads in each dimension.
+struct Size {
+    std::size_t x = 1;
+    std::size_t y = 1;
+    std::size_t z = 1;
+};
+
+struct Grid {
+    Size threads;  ///< Exactly these run: groups at the edges are trimmed.
+    std::optional<Size> group;
+    std::vector<std::size_t> threadgroup_bytes;  ///< One for each threadgroup argument, in the order of their slots.
+};
+
+/// A buffer, or a scalar or a plain struct, which is copied and bound like a small buffer.
+class KernelArgument {
+public:
+    static constexpr std::size_t max_value_bytes = 4096;
+
+    template <typename T>
+    KernelArgument(const Buffer<T>& buffer) : contents(buffer.bytes()) {}
+
+    template <typename T>
+    KernelArgument(const T& value) requires std::is_trivially_copyable_v<T> &&(!std::is_pointer_v<T>)
+        : contents(std::string(reinterpret_cast<const char*>(&value), sizeof value)),
+          is_integer(std::is_integral_v<T>),
+          is_real(std::is_floating_point_v<T>) {
+        static_assert(sizeof(T) <= max_value_bytes, "a value this large must be passed in a buffer");
+    }
+
+    /// For the library's own use.
+    std::variant<detail::Bytes, std::string> contents;
+    bool is_integer = false;
+    bool is_real = false;
+};
+
+struct KernelParameter {
+    std::string name;
+    std::string type;  ///< As the source spells it.
+    unsigned slot;
+};
+
+/// A kernel with a grid and arguments that have been checked. It keeps its buffers alive, and can be run many times.
+class KernelCall {
+public:
+    /// For the library's own use.
+    struct State;
+    std::shared_ptr<const State> state;
+};
+
+/// A compiled kernel. Copies are the same kernel, and any number of threads may run it at once.
+class Kernel {
+public:
+    /// Before and after preprocessing.
+    static constexpr std::size_t max_source_bytes = 16 << 20;
+
+    /// On a CUDA GPU if there is one, and else on the CPU, unless $RINGMILL_DEVICE says otherwise.
+    Kernel(std::string_view source, const std::string& name, const KernelOptions& options = {});
+    Kernel(const Device& device, std::string_view source, const std::string& name, const KernelOptions& options = {});
+
+    /// The device that a kernel gets if none is named.
+    static Device default_device();
+
+    /// The kernels that a source has, in its order.
+    static std::vector<std::string> names_in(std::string_view source, const KernelOptions& options = {});
+
+    /// Compiles for "cpu" or "cuda", with no GPU, and throws as the constructor would. Function constants that have no
+    /// value are taken as 1.
+    static void check(std::string_view target, std::string_view source, const std::string& name,
+                      const KernelOptions& options = {});
+
+    [[nodiscard]] const std::string& name() const;
+    [[nodiscard]] const Device& device() const;
+    [[nodiscard]] std::size_t max_group_size() const;
+
+    /// Both in the order of their slots, which is the order that arguments and sizes are given in.
+    [[nodiscard]] const std::vector<KernelParameter>& parameters() const;
+    [[nodiscard]] const std::vector<KernelParameter>& threadgroup_parameters() const;
+
+    [[nodiscard]] KernelCall bind(const Grid& grid, std::vector<KernelArgument> arguments) const;
+
+    /// Queues a run.
+    void launch(const Stream& stream, const Grid& grid, std::vector<KernelArgument> arguments) const;
+
+    /// Runs after the stream's earlier work, waits, and returns the seconds that the device took.
+    double run(const Stream& stream, const Grid& grid, std::vector<KernelArgument> arguments) const;
+
+    /// For the library's own use.
+    struct State;
+
+private:
+    std::shared_ptr<const State> state_;
+};
+
+/// Queues the calls, to run one after the other, and returns an event after the last.
+Event submit(const Stream& stream, const std::vector<KernelCall>& calls);
+
+}  // namespace ringmill

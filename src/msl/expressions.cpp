@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include "msl/rewrite.hpp"
+#include "support/text.hpp"
+
+namespace ringmill::msl {
+namespace {
+
+/// A floating literal's digits and its suffix.
+struct FloatLiteral {
+    static std::optional<FloatLiteral> of(const Token& token) {
+        if (token.kind != Token::Kind::number) return std::nullopt;
+        const std::string text = to_lower(token.text);
+        const bool is_hex = text.starts_with("0x");
+        const size_t end = text.find_last_of("0123456789.") + 1;
+        FloatLiteral literal{text.substr(0, end), text.substr(end)};
+        if (text.find_first_of(is_hex ? "p" : ".e") != text.npos) return literal;
+        if (is_hex || literal.suffix != "h") return std::nullopt;
+        return FloatLiteral{literal.digits + '.', literal.suffix};
+    }
+
+    [[nodiscard]] bool is_float() const { return suffix.empty() || suffix == "f"; }
+
+    std::string digits;
+    std::string suffix;
+};
+
+/// Metal has no double, so a literal with no suffix is a float.
+void rewrite_literal(Tokens& tokens, size_t i) {
+    const std::optional<FloatLiteral> literal = FloatLiteral::of(tokens[i]);
+    if (!literal) return;
+    if (literal->is_float()) return tokens.replace(i, literal->digits + 'f');
+    if (literal->suffix != "h" && literal->suffix != "bf")
+        tokens.refuse(i, fmt::format("{} is not a number in Metal", tokens[i].text));
+    tokens.replace(i,
+                   fmt::format("::ringmill_msl::{}({}f)", literal->suffix == "h" ? "half" : "bfloat", literal->digits));
+}
+
+/// Whether C++ might not give Metal's result for this operator. Most have a literal on the right, which shows that it
+/// will.
+bool needs_guard(const Tokens& tokens, size_t i, Target target) {
+    if (tokens[i - 1].is("operator")) return false;
+    const Token& right = tokens[i + 1];
+    if (tokens[i].is_any({"/", "%", "/=", "%="})) {
+        const bool is_safe = right.kind == Token::Kind::number && (right.text[0] != '0' || FloatLiteral::of(right));
+        return target == Target::cpu && !(is_safe && (tokens[i].text.size() == 1 || tokens[i + 2].is_any({";", ")"})));
+    }
+    if (!tokens[i].is_any({"<<", ">>", "<<=", ">>="})) return false;
+    const size_t digits = std::min(right.text.find_first_not_of("0123456789"), right.text.size());
+    const bool is_small = (digits == 1 || digits == 2) && std::stoi(right.text) < 32 &&
+                          right.text.find_first_of("xXbB'") == right.text.npos;
+    const bool stands_alone = tokens[i].text.size() == 2 ? !tokens[i + 2].is_any({"+", "-", "*", "/", "%"})
+                                                         : tokens[i + 2].is_any({";", ")"});
+    return !(is_small && stands_alone);
+}
+
+/// A short float and a float each convert to the other, so C++ finds no type for a ?: between them. This settles the
+/// usual case, where the float is a literal.
+void rewrite_conditional(Tokens& tokens, size_t question) {
+    const size_t scope_end = std::min(tokens[tokens[question].parent].partner, tokens.size());
+    const size_t colon = tokens.find({question + 1, scope_end}, {":", "?", ";"});
+    if (!tokens[colon].is(":")) return;
+    const Range first{question + 1, colon};
+    const Range second{colon + 1, tokens.find({colon + 1, scope_end}, {",", ";", ":", "?"})};
+    if (first.empty() || second.empty() || tokens[second.end].is("?")) return;
+    const auto is_float_literal = [&](Range arm) {
+        const std::optional<FloatLiteral> literal = FloatLiteral::of(tokens[arm.end - 1]);
+        return literal && literal->is_float() && arm.end - arm.begin == (tokens[arm.begin].is("-") ? 2 : 1);
+    };
+    if (is_float_literal(first) == is_float_literal(second)) return;
+    const Range other = is_float_literal(first) ? second : first;
+    if (tokens.has(other, {"<"}) && tokens[other.end].is(","))
+        return;  // The comma may be among a template's arguments.
+    tokens.insert_after(other.begin - 1, "::ringmill_msl::_detail::widen((");
+    tokens.insert_after(other.end - 1, "))");
+}
+
+/// Whether a :: has nothing before it, and so names the global namespace.
+bool is_global_scope(const Tokens& tokens, size_t i) {
+    const Token& before = tokens[i - 1];
+    if (before.is(">")) return before.partner == Token::none || tokens[before.partner - 1].is("template");
+    if (before.is(")")) return !tokens[before.partner - 1].is("decltype");
+    return !before.is_word() || before.is_any({"return", "else", "do", "case", "using", "namespace", "typedef",
+                                               "typename", "const", "constant", "constexpr", "device", "thread",
+                                               "threadgroup", "static", "inline", "sizeof", "volatile"});
+}
+
+/// C's `(T){...}`, which NVRTC lacks for classes.
+bool is_compound_literal(const Tokens& tokens, size_t i) {
+    const Token& before = tokens[i - 1];
+    const bool starts_operand =
+        before.is("return") || (!before.is_word() && !before.is_any({")", "]", ">"}) && !tokens[i - 2].is("operator"));
+    return tokens[i].is("(") && tokens[i + 1].is_word() && tokens[i + 2].is(")") && tokens[i + 3].is("{") &&
+           starts_operand;
+}
+
+/// Metal is C++14, where these are free names.
+bool is_later_keyword(const Token& token) {
+    return token.is_any(
+        {"concept", "requires", "consteval", "constinit", "char8_t", "co_await", "co_return", "co_yield"});
+}
+
+/// `pack` changes what a program means, and `unroll` matters much on a GPU. The others are hints to Apple's compiler.
+std::string rewritten_pragma(const std::string& pragma, Target target) {
+    if (pragma.starts_with("#pragma pack")) return fmt::format("\n{}\n", pragma);
+    const bool unrolls = pragma == "#pragma unroll" || pragma.find("unroll(full)") != pragma.npos;
+    return target == Target::cuda && unrolls ? "\n#pragma unroll\n" : "";
+}
+
+}  // namespace
+
+void rewrite_expressions(Tokens& tokens, Target target) {
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].kind == Token::Kind::pragma) tokens.replace(i, rewritten_pragma(tokens[i].text, target));
+        if (is_compound_literal(tokens, i)) {
+            tokens.replace(i, "");
+            tokens.replace(i + 2, "");
+        }
+        if (is_later_keyword(tokens[i]) && !tokens[i].output.empty()) tokens.replace(i, "ringmill_" + tokens[i].text);
+        if (tokens[i].kind == Token::Kind::number && !tokens[i].output.empty()) rewrite_literal(tokens, i);
+    }
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].kind != Token::Kind::symbol || tokens[i].output.empty()) continue;
+        if (tokens[i].is("::") && is_global_scope(tokens, i)) tokens.insert_before(i, "::ringmill_msl");
+        if (tokens[i].is("?")) rewrite_conditional(tokens, i);
+        if (needs_guard(tokens, i, target))
+            tokens.insert_after(i, "::ringmill_msl::_detail::Guard() " + tokens[i].text);
+    }
+}
+
+}  // namespace ringmill::msl

@@ -1,0 +1,32 @@
+// The first argument of a translated kernel. The host includes this file too.
+#ifndef RINGMILL_MSL_REGION
+#define RINGMILL_MSL_REGION
+
+namespace ringmill::msl {
+
+/// Metal's limit on a kernel's buffers, and on its threadgroup arguments.
+constexpr unsigned max_slots = 31;
+
+/// The part of a grid that one launch covers. Groups at the grid's edges are smaller, so they are launched apart.
+struct Region {
+    unsigned grid[3];
+    unsigned group[3];  ///< The size of the groups that are whole.
+    unsigned first_group[3];
+    unsigned threadgroup_offsets[max_slots];  ///< For each threadgroup argument, in the order of their declaration.
+};
+
+/// What the compiler knows of a buffer or threadgroup argument. A kernel's table is its largest group, and then these.
+struct Facts {
+    enum Kind : unsigned { other, integer, real };
+    static constexpr unsigned no_slot = ~0U;
+
+    unsigned slot;  ///< As declared, or `no_slot`.
+    unsigned is_reference;
+    unsigned size;  ///< This and the rest are of what it points to.
+    unsigned alignment;
+    Kind kind;
+};
+
+}  // namespace ringmill::msl
+
+#endif

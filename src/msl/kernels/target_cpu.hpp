@@ -1,0 +1,159 @@
+// What Metal's library needs of a target, on the CPU. target_cuda.hpp has the same names.
+#include "msl/kernels/region.hpp"
+#include "runtime/kernels/cpu_abi.hpp"
+
+#define RINGMILL_LIBM(name) __builtin_##name
+#define RINGMILL_THREADGROUP static thread_local  // A group runs on one thread of the host.
+#define RINGMILL_TABLE extern "C" __attribute__((visibility("default"))) const
+
+namespace ringmill_msl::_target {
+
+namespace abi = ringmill::runtime::abi;
+using u32 = unsigned;
+using u64 = unsigned long long;
+
+constexpr bool division_traps = true;
+
+// The thread that is running, and its place if the translator announces global variables with RINGMILL_KEEPS_PLACE.
+static thread_local abi::Thread* self;
+static thread_local const struct Place* kept_place;
+
+// Other threads run while one waits, so it sets those again when it goes on.
+struct Waiting {
+    ~Waiting() {
+        self = me;
+        kept_place = place;
+    }
+
+    abi::Thread* me = self;
+    const Place* place = kept_place;
+};
+
+inline void barrier() {
+    const Waiting waiting;
+    self->barrier(self);
+}
+
+inline u32 exchange(u32 value) {
+    const Waiting waiting;
+    return self->exchange(self, value);
+}
+
+inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline u32 lane() { return self->index % abi::simd_width; }
+inline u32 active_lanes() { return exchange(0); }
+inline u32 all_lanes() { return exchange(0); }
+inline void simd_barrier() { exchange(0); }
+
+inline u32 shuffle(u32, u32 value, u32 from) {
+    exchange(value);
+    return self->values[from % abi::simd_width];
+}
+
+inline u32 ballot(u32, bool vote) {
+    u32 votes = exchange(vote);
+    for (u32 i = 0; i < abi::simd_width; ++i) votes &= ~(u32{self->values[i] == 0} << i);
+    return votes;
+}
+
+// The translator puts these where a thread's path changes: see ../convergence.hpp.
+inline u32& path_entry(u32 from_end) {
+    const u32 index = self->depth - from_end;
+    return self->path[index < abi::Thread::max_depth ? index : abi::Thread::max_depth - 1];
+}
+
+inline void reach(u32 place) { path_entry(1) = place; }
+
+template <typename T>
+inline T&& reach(u32 place, T&& argument) {
+    reach(place);
+    return static_cast<T&&>(argument);
+}
+
+// For as long as a function or a loop runs.
+struct Scope {
+    Scope() {
+        self->depth += 2;
+        path_entry(2) = path_entry(1) = 0;
+    }
+    explicit Scope(u32 place) : Scope((reach(place), nullptr)) {}
+    explicit Scope(decltype(nullptr)) : Scope() {}
+    ~Scope() { self->depth -= 2; }
+};
+
+// For as long as a loop's body runs, which comes after its condition and before the next one.
+struct Iteration {
+    Iteration() { ++path_entry(2); }
+    ~Iteration() { ++path_entry(2); }
+};
+
+inline int count_ones(u64 x) { return __builtin_popcountll(x); }
+inline int leading_zeros(u64 x) { return x == 0 ? 64 : __builtin_clzll(x); }
+inline u64 mul_high(u64 a, u64 b) { return static_cast<unsigned __int128>(a) * b >> 64; }
+inline float reciprocal_root(float x) { return 1 / __builtin_sqrtf(x); }
+
+inline u64 reverse(u64 x) {
+    x = (x & 0x5555555555555555) << 1 | (x >> 1 & 0x5555555555555555);
+    x = (x & 0x3333333333333333) << 2 | (x >> 2 & 0x3333333333333333);
+    return __builtin_bswap64((x & 0x0f0f0f0f0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0f));
+}
+
+template <typename Word>
+inline Word compare_and_swap(Word* at, Word expected, Word desired) {
+    return __sync_val_compare_and_swap(at, expected, desired);
+}
+
+inline u32 fetch_add(u32* at, u32 x) { return __atomic_fetch_add(at, x, __ATOMIC_RELAXED); }
+
+// One thread's place, and the memory for its threadgroup arguments.
+struct Place {
+    const ringmill::msl::Region& region;
+    u32 group[3];  // In the region.
+    u32 group_size[3];
+    u32 thread[3];
+    char* threadgroup_memory;
+};
+
+inline const Place& own_place() { return *kept_place; }
+
+inline Place first_place(const abi::Group& group, const ringmill::msl::Region& region) {
+    return {region,
+            {group.index[0], group.index[1], group.index[2]},
+            {group.size[0], group.size[1], group.size[2]},
+            {},
+            group.local_memory};
+}
+
+// A plain loop, over copies that the kernel cannot overwrite, so that the compiler can vectorise it.
+template <typename Call>
+__attribute__((flatten)) void run_group(const abi::Group* group) {
+    const auto region = *static_cast<const ringmill::msl::Region*>(group->arguments[0]);
+    void* addresses[Call::ringmill_buffers + 1] = {};
+    for (int i = 0; i < Call::ringmill_buffers; ++i) addresses[i] = group->arguments[i + 1];
+    Place place = first_place(*group, region);
+    if (RINGMILL_KEEPS_PLACE) kept_place = &place;
+    // Counting through positions in the grid shows the compiler that they do not wrap around.
+    const u32 first = (region.first_group[0] + place.group[0]) * region.group[0];
+    const u32 end = first + place.group_size[0];
+    for (place.thread[2] = 0; place.thread[2] < place.group_size[2]; ++place.thread[2]) {
+        for (place.thread[1] = 0; place.thread[1] < place.group_size[1]; ++place.thread[1]) {
+            for (u32 x = first; x < end; ++x) {
+                place.thread[0] = x - first;
+                Call::ringmill_run(place, addresses);
+            }
+        }
+    }
+}
+
+template <typename Call>
+void run_thread(const abi::Group* group, abi::Thread* me) {
+    self = me;
+    Place place = first_place(*group, *static_cast<const ringmill::msl::Region*>(group->arguments[0]));
+    if (RINGMILL_KEEPS_PLACE) kept_place = &place;
+    place.thread[0] = me->index % group->size[0];
+    place.thread[1] = me->index / group->size[0] % group->size[1];
+    place.thread[2] = me->index / group->size[0] / group->size[1];
+    Call::ringmill_run(place, group->arguments + 1);
+}
+
+}  // namespace ringmill_msl::_target

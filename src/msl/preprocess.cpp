@@ -1,0 +1,93 @@
+#include "msl/preprocess.hpp"
+
+#include <regex>
+
+#include "runtime/kernel.hpp"
+#include "support/fail.hpp"
+#include "support/process.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text.hpp"
+
+namespace ringmill::msl {
+namespace {
+
+using namespace std::chrono_literals;
+
+void write_headers(const TemporaryFolder& folder) {
+    folder.write("include/metal_stdlib", runtime::kernel_files().at("msl/kernels/metal_stdlib.h"));
+    folder.write("include/simd/simd.h", runtime::kernel_files().at("msl/kernels/simd.h"));
+    for (const char* part : {"base", "matrix", "matrix_types", "packed", "types", "vector", "vector_types"}) {
+        folder.write(fmt::format("include/simd/{}.h", part), "#include <simd/simd.h>\n");
+    }
+    folder.write("include/metal_tensor", "#error tensors are not supported\n");
+    folder.write("include/metal_raytracing", "");
+    for (const char* part :
+         {"array",      "atomic",    "common",           "compute", "geometric",   "graphics",      "integer",
+          "limits",     "math",      "matrix",           "numeric", "pack",        "packed_vector", "quadgroup",
+          "relational", "simdgroup", "simdgroup_matrix", "texture", "type_traits", "types"}) {
+        folder.write(fmt::format("include/metal_{}", part), "#include <metal_stdlib>\n");
+    }
+}
+
+/// The contents of a string literal.
+std::string escaped(std::string_view text) {
+    std::string result;
+    for (const char c : text) {
+        const bool is_plain = static_cast<u8>(c) >= ' ' && c != '"' && c != '\\';
+        result += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<u8>(c));
+    }
+    return result;
+}
+
+}  // namespace
+
+std::string preprocess(std::string_view source, const KernelOptions& options) {
+    const std::string name = options.file.empty() ? "source" : options.file.native();
+    if (source.size() > Kernel::max_source_bytes)
+        fail("{} is too long: the limit is {}", name, format_bytes(Kernel::max_source_bytes));
+    if (source.find('\0') != source.npos)
+        fail("{} has zero bytes: it must be text in UTF-8, not UTF-16 or binary", name);
+    if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+
+    const TemporaryFolder folder;
+    write_headers(folder);
+    std::vector<std::string> command{host_compiler(),
+                                     "-E",
+                                     "-x",
+                                     "c++",
+                                     "-std=c++17",
+                                     "-undef",
+                                     "-nostdinc",
+                                     "-w",
+                                     "-fno-show-column",
+                                     "-D__METAL__=1",
+                                     "-D__METAL_MACOS__=1",
+                                     "-D__METAL_VERSION__=310",
+                                     "-D__LITTLE_ENDIAN__=1"};
+    const auto search = [&](const char* flag, const std::filesystem::path& path) {
+        command.insert(command.end(), {flag, std::filesystem::absolute(path)});
+    };
+    if (!options.file.empty()) search("-iquote", std::filesystem::absolute(options.file).parent_path());
+    for (const std::filesystem::path& path : options.include_folders) {
+        if (!std::filesystem::is_directory(path))
+            fail("kernel: the include folder '{}' is not a folder", path.native());
+        search("-I", path);
+    }
+    search("-I", folder / "include");
+    for (const auto& [macro, value] : options.defines) {
+        static const std::regex identifier("[A-Za-z_]\\w*");
+        if (macro.size() > 1000 || !std::regex_match(macro, identifier))
+            fail("kernel: '{}' is not a name for a macro", macro);
+        if (value.find_first_of(std::string_view("\n\r\0", 3)) != value.npos)
+            fail("kernel: the value of {} is not one line", macro);
+        command.push_back(fmt::format("-D{}={}", macro, value));
+    }
+    // Alone in a folder, since that is searched first.
+    command.push_back(folder.write("source/.metal", fmt::format("#line 1 \"{}\"\n{}\n", escaped(name), source)));
+
+    ProcessResult result = run_process(command, {20s, Kernel::max_source_bytes});
+    if (!result.succeeded) fail("{} did not compile:\n{}", name, result.errors);
+    return std::move(result.output);
+}
+
+}  // namespace ringmill::msl

@@ -1,0 +1,105 @@
+#include <set>
+
+#include "msl/rewrite.hpp"
+
+namespace ringmill::msl {
+namespace {
+
+/// Whether the type that this `constant` is part of is const already, which C++ allows only once.
+bool is_const_already(const Tokens& tokens, size_t constant) {
+    const auto in_type = [&](size_t i) {
+        return tokens[i].is_word() || tokens[i].is("::") ||
+               (tokens[i].is_any({"<", ">"}) && tokens[i].partner != Token::none);
+    };
+    for (size_t i = constant + 1; in_type(i) && !tokens[i].is(">"); i = tokens.skip(i)) {
+        if (tokens[i].is("const")) return true;
+    }
+    for (size_t i = constant - 1; in_type(i) && !tokens[i].is("<"); i = std::min(i, tokens[i].partner) - 1) {
+        if (tokens[i].is_any({"const", "constant"})) return true;
+    }
+    return false;
+}
+
+/// Whether this `threadgroup` says where variables are, and not where a pointer or a reference leads.
+bool declares_variables(const Tokens& tokens, size_t qualifier) {
+    const size_t block = tokens[qualifier].parent;
+    if (!tokens[block].is("{")) return false;
+    const Range rest{qualifier, tokens[block].partner};
+    if (tokens[qualifier - 1].is(")") || (tokens[qualifier - 1].is("const") && tokens[qualifier - 2].is(")")))
+        return false;
+    const auto is_object = [&](size_t from) {
+        return tokens[tokens.find({from, rest.end}, {"*", "&", "(", ";", "[", ",", "="})].is_any({";", "[", ",", "="});
+    };
+    const bool first = is_object(qualifier);
+    if (!first && tokens[tokens.find(rest, {";", "{"})].is("{")) return false;
+    for (const Range declarator : tokens.split_at_commas({qualifier, tokens.find(rest, {";"})})) {
+        if (is_object(declarator.begin) != first) {
+            tokens.refuse(qualifier, "threadgroup variables and pointers in one declaration are not supported");
+        }
+    }
+    if (first && tokens[qualifier - 1].is_any({"=", "typedef"})) {
+        tokens.refuse(qualifier, "a name for a type in the threadgroup space is not supported, unless it is a pointer");
+    }
+    return first;
+}
+
+bool marks_kernel(const Tokens& tokens, size_t i) {
+    return tokens[i].is("kernel") && !tokens[tokens[i].parent].is("(") &&
+           (tokens[i + 1].is_word() || tokens.starts_attributes(i + 1));
+}
+
+/// Apple's compiler lets a constexpr function call one that is not, so long as no constant needs it. GCC does not.
+void relax_constexpr(Tokens& tokens, const std::vector<Declaration>& declarations) {
+    std::vector<const Declaration*> functions;
+    std::set<std::string> plain;
+    for_each_declaration(declarations, [&](const Declaration& each, bool /*is_member*/) {
+        if (each.kind != Declaration::Kind::function) return;
+        if (tokens.has(each.head, {"constexpr"})) {
+            if (each.body != Token::none) functions.push_back(&each);
+        } else if (!each.names.empty()) {
+            plain.insert(tokens[each.names[0]].text);
+        }
+    });
+    // A name that also has a constexpr overload is left to the compiler.
+    for (const Declaration* function : functions) {
+        if (!function->names.empty()) plain.erase(tokens[function->names[0]].text);
+    }
+    for (const Declaration* function : functions) {
+        for (size_t i = function->body; i < function->all.end; ++i) {
+            if (!plain.contains(tokens[i].text) || !tokens[i + 1].is("(")) continue;
+            tokens.replace(tokens.find(function->head, {"constexpr"}),
+                           tokens.has(function->head, {"inline"}) ? "" : "inline");
+            if (!function->names.empty()) plain.insert(tokens[function->names[0]].text);
+            break;
+        }
+    }
+}
+
+}  // namespace
+
+void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarations) {
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens.starts_attributes(i)) {
+            tokens.erase({i, tokens.skip(i)});
+            i = tokens[i].partner;
+        } else if (tokens[i].is_any({"device", "thread"}) || marks_kernel(tokens, i)) {
+            tokens.replace(i, "");
+        } else if (tokens[i].is("constant")) {
+            tokens.replace(i, is_const_already(tokens, i) ? "" : "const");
+        } else if (tokens[i].is("threadgroup")) {
+            tokens.replace(i, declares_variables(tokens, i) ? "RINGMILL_THREADGROUP" : "");
+        }
+    }
+
+    relax_constexpr(tokens, declarations);
+
+    // Metal initialises these while it compiles.
+    for_each_declaration(declarations, [&](const Declaration& each, bool is_member) {
+        if (each.kind != Declaration::Kind::variable || (is_member && !tokens.has(each.head, {"static"}))) return;
+        if (tokens.has(each.head, {"constant"}) && !tokens.has(each.head, {"constexpr", "extern"})) {
+            tokens.insert_before(each.head.begin, "constexpr");
+        }
+    });
+}
+
+}  // namespace ringmill::msl

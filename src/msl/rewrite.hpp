@@ -1,0 +1,19 @@
+// The edits that make Metal's text C++. Each looks at the tokens as they were read, so their order does not matter.
+#pragma once
+
+#include "msl/outline.hpp"
+
+namespace ringmill::msl {
+
+enum class Target { cpu, cuda };
+
+/// Drops address spaces, attributes and `kernel`, and puts variables where their address spaces say.
+void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarations);
+
+/// Gives literals, operators, pragmas and the global namespace their meanings in Metal.
+void rewrite_expressions(Tokens& tokens, Target target);
+
+/// Turns swizzles into calls, and returns the definition of RINGMILL_SWIZZLES that gives vectors those functions.
+std::string rewrite_swizzles(Tokens& tokens);
+
+}  // namespace ringmill::msl

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ringmill/kernel.hpp"
+#include "tests/common/testing.hpp"
+
+namespace ringmill::test {
+
+/// CUDA, and the CPU once: its kernels are compiled for the processor, whichever instruction set names it.
+inline std::vector<std::string> metal_devices() {
+    std::vector<std::string> devices;
+    for (const std::string& id : all_devices()) {
+        if (id.starts_with("cuda") || id == Device::open("cpu").info().id) devices.push_back(id);
+    }
+    return devices;
+}
+
+inline std::filesystem::path kernel_file(const std::string& name) {
+    return std::filesystem::path(RINGMILL_SAMPLES).parent_path() / "msl/kernels" / name;
+}
+
+}  // namespace ringmill::test

@@ -1,0 +1,106 @@
+// These run as 100 threads in groups of 72, so that both groups end in a SIMD-group that is not full.
+#include "check.h"
+
+#define LANE uint lane [[thread_index_in_simdgroup]]
+#define LOCAL uint local [[thread_position_in_threadgroup]], uint size [[threads_per_threadgroup]]
+
+uint sum_by_halving(threadgroup uint* terms, uint local, uint size) {
+    for (uint step = 64; step > 0; step /= 2) {
+        threadgroup_barrier(mem_flags::mem_threadgroup);
+        if (local < step && local + step < size) terms[local] += terms[local + step];
+    }
+    threadgroup_barrier(mem_flags::mem_threadgroup | mem_flags::mem_device);
+    return terms[0];
+}
+
+TEST(threadgroup_memory, LOCAL) {
+    threadgroup uint terms[72], other;
+    threadgroup uint* own = terms + local;
+    *own = index * one;
+    if (local == size - 1) other = index;
+    CHECK(sum_by_halving(terms, local, size) == (index < 72 ? 2556 : 2394));
+    CHECK(other == (index < 72 ? 71 : 99));
+    if (local >= 2) return;
+    terms[5 + local] = local;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    CHECK(terms[6 - local] == 1 - local);
+}
+
+TEST(atomics, LOCAL) {
+    threadgroup atomic_int low, high;
+    threadgroup atomic_uint bits, turns;
+    threadgroup atomic_float sum;
+    if (local == 0) {
+        atomic_store_explicit(&low, 0, memory_order_relaxed);
+        atomic_store_explicit(&high, -99, memory_order_relaxed);
+        atomic_store_explicit(&bits, 0, memory_order_relaxed);
+        atomic_store_explicit(&turns, 0, memory_order_relaxed);
+        atomic_store_explicit(&sum, 0, memory_order_relaxed);
+    }
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    atomic_fetch_min_explicit(&low, -int(local), memory_order_relaxed);
+    atomic_fetch_max_explicit(&high, local - 50, memory_order_relaxed);
+    atomic_fetch_or_explicit(&bits, 1u << local % 20, memory_order_relaxed);
+    atomic_fetch_sub_explicit(&sum, 0.5f * one, memory_order_relaxed);
+    for (uint seen = 0; !atomic_compare_exchange_weak_explicit(&turns, &seen, seen + 3, memory_order_relaxed, memory_order_relaxed);) {}
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    CHECK(atomic_load_explicit(&low, memory_order_relaxed) == 1 - int(size));
+    CHECK(atomic_load_explicit(&high, memory_order_relaxed) == int(size) - 51);
+    CHECK(atomic_load_explicit(&bits, memory_order_relaxed) == 0xfffff);
+    CHECK(atomic_load_explicit(&turns, memory_order_relaxed) == 3 * size);
+    CHECK(atomic_load_explicit(&sum, memory_order_relaxed) == -0.5f * size);
+}
+
+TEST(simd_functions, LANE, LOCAL) {
+    const uint lanes = min(32u, size - local / 32 * 32);
+    const float2 sum = simd_sum(float2(one, lane));
+    const uint before = simd_prefix_exclusive_sum(lane), so_far = simd_prefix_inclusive_sum(one);
+    const uint up = simd_shuffle_up(lane, 3), rotated = simd_shuffle_rotate_down(lane, 1);
+    const ulong swapped = simd_shuffle_xor(ulong(lane) << 40, 1);
+    const half largest = simd_max(half(lane));
+    const uint first = simd_broadcast_first(index), filled = simd_shuffle_and_fill_up(lane, lane + 100, 1, 4);
+    const ulong votes = simd_vote::vote_t(simd_ballot(lane % 2 == 1));
+    const bool4 truths(simd_any(lane == 3), !simd_all(lane > 0), simd_is_first() == (lane == 0), true);
+    CHECK(sum == float2(lanes, lanes * (lanes - 1) / 2) && before == lane * (lane - 1) / 2 && so_far == lane + 1);
+    CHECK(up == (lane < 3 ? lane : lane - 3) && (lanes < 32 || rotated == (lane + 1) % 32));
+    CHECK(swapped == ulong(lane ^ 1) << 40 && largest == lanes - 1 && first == index - lane);
+    CHECK(filled == (lane % 4 == 0 ? lane + 103 : lane - 1) && votes == (0xaaaaaaaa & ((1ul << lanes) - 1)) && truths);
+}
+
+uint count_active() { return simd_sum(1u); }
+
+TEST(divergence, LANE, LOCAL) {
+    const uint lanes = min(32u, size - local / 32 * 32);
+    uint in_branch;
+    if (lane % 4 == 0)
+        in_branch = count_active();
+    else
+        in_branch = count_active();
+    const uint after = count_active();
+
+    uint in_loop = 0, sometimes = 0;
+    for (uint i = 0; i <= lane % 4 * one; ++i) {
+        in_loop += simd_sum(1u);
+        if (lane % 2 == 1) sometimes += simd_sum(1u);
+    }
+    const uint at_end = simd_sum(1u);
+    CHECK(in_branch == (lane % 4 == 0 ? 1 : 3) * lanes / 4 && after == lanes && at_end == lanes);
+    CHECK(in_loop == uint4(4, 7, 9, 10)[lane % 4] * lanes / 4 && sometimes == uint4(0, 4, 0, 6)[lane % 4] * lanes / 4);
+}
+
+TEST(simd_matrices, LANE, LOCAL) {
+    threadgroup float a[8][16], product[64];
+    if (local >= 32 || size < 32) return;
+    for (uint i = lane; i < 128; i += 32) a[i / 16][i % 16] = i * i % 7 * one;
+    simdgroup_barrier(mem_flags::mem_threadgroup);
+    simdgroup_float8x8 left, right, result(1.0f);
+    simdgroup_load(left, &a[0][0], 16);
+    simdgroup_load(right, &a[0][0], 16, ulong2(8, 0), true);
+    simdgroup_multiply_accumulate(result, left, right, result);
+    simdgroup_store(result, product);
+    for (uint i = lane; i < 64; i += 32) {
+        float expected = i / 8 == i % 8;
+        for (uint k = 0; k < 8; ++k) expected += a[i / 8][k] * a[i % 8][8 + k];
+        CHECK(product[i] == expected);
+    }
+}
