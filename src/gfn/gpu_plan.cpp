@@ -60,6 +60,17 @@ GpuPass column_pass(const DeviceInfo& device, ntt::Subtrees subtrees, unsigned l
                       device.local_memory_bytes);
 }
 
+/// It takes at least 128 bytes of each row, and more where few stages would leave a group few threads.
+GpuPass division_pass(const DeviceInfo& device, ntt::Subtrees subtrees, unsigned log_row) {
+    GpuPass pass = column_pass(device, subtrees, std::min({log_row, 5U, floor_log2(device.max_group_size)}), 4, 1);
+    while (pass.shape.group_size() < 256 && pass.shape.log_columns < log_row) {
+        const ntt::GroupShape wider{pass.shape.log_tile + 1, pass.shape.log_points, pass.shape.log_columns + 1};
+        if (!fits(device, wider)) break;
+        pass.shape = wider;
+    }
+    return pass;
+}
+
 /// A residue between -p/2 and p/2.
 i64 centred(const Modulus& modulus, u64 x) {
     return static_cast<i64>(x) - static_cast<i64>(x > modulus.value() / 2 ? modulus.value() : 0);
@@ -91,8 +102,7 @@ GpuPlan::GpuPlan(const DeviceInfo& info, const Packing& packing) : device(info),
     const unsigned row_depth = log_size - shape.row;
     strips = column_pass(device, {0, row_depth}, log_strip, shape.strip_points, domains.size());
     for (unsigned depth = strips.subtrees.stages; depth < row_depth; depth += divisions.back().subtrees.stages) {
-        const unsigned log_columns = std::min({shape.row, 5U, floor_log2(device.max_group_size)});
-        divisions.push_back(column_pass(device, {depth, row_depth - depth}, log_columns, 4, 1));
+        divisions.push_back(division_pass(device, {depth, row_depth - depth}, shape.row));
     }
 
     // Short rows share a group.
