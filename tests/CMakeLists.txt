@@ -35,11 +35,13 @@ ringmill_test(cli COMMAND Python3::Interpreter -B -m unittest discover --start-d
 # Oclgrind only prints what it finds. The second test plants a race, to show that a finding would be seen.
 # It interprets unoptimised code, since it lacks instructions that the optimiser makes. Its check for
 # uninitialised values is off, because it misfires once a buffer has been released; scripts/sanitize-gpu has that check.
+# Its compiler crashes if two threads use it at once.
 find_library(RINGMILL_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(RINGMILL_OCLGRIND)
     file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd "${RINGMILL_OCLGRIND}\n")
     set(oclgrind OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind RINGMILL_TEST_DEVICES=opencl OCLGRIND_CHECK_API=1
-                 OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -DALWAYS_INLINE=")
+                 OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OMP_NUM_THREADS=1
+                 "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -DALWAYS_INLINE=")
     set(finding "data race|Invalid (read|write)|divergence|Oclgrind - OpenCL|OCLGRIND FATAL")
     ringmill_test(oclgrind COMMAND ringmill_tests --gtest_filter=*.Small* ENVIRONMENT ${oclgrind})
     ringmill_test(oclgrind_control COMMAND ringmill_tests --gtest_filter=*PlantedRace* --gtest_also_run_disabled_tests
