@@ -76,6 +76,7 @@ std::string name_of(const Number& number) { return fmt::format("gfn/{}/b{}", num
 
 std::vector<Case> gfn_cases() {
     std::vector<Case> cases;
+    cases.reserve(numbers.size());
     for (const Number& number : numbers) cases.push_back({name_of(number), running_test(number)});
     for (const Number& number : {numbers[0], numbers[3]}) {
         cases.push_back({name_of(number) + "/opencl", running_test(number), "opencl"});

@@ -146,9 +146,9 @@ private:
         launches.push_back((squaring ? square_rows_ : multiply_rows_)
                                .bind(stream(), plan_.group_count(plan_.rows), residues_, others_, row_twiddles_.split,
                                      row_twiddles_.merge, leaf_roots_));
-        for (auto each = divisions_.rbegin(); each != divisions_.rend(); ++each) {
-            launches.push_back(each->merge.bind(stream(), each->groups, residues_, each->twiddles.merge));
-        }
+        std::for_each(divisions_.rbegin(), divisions_.rend(), [&](const Division& each) {
+            launches.push_back(each.merge.bind(stream(), each.groups, residues_, each.twiddles.merge));
+        });
         return launches;
     }
 

@@ -16,7 +16,7 @@ struct GpuPass {
 };
 
 struct GpuPlan {
-    GpuPlan(const DeviceInfo& device, const Packing& packing);
+    GpuPlan(const DeviceInfo& info, const Packing& packing);
 
     [[nodiscard]] Layout layout() const { return {strips.subtrees.stages, strips.shape.log_columns}; }
 

@@ -98,8 +98,7 @@ class GfnArithmetic : public OnDevice {};
 RINGMILL_SUITE(GfnArithmetic, all_devices());
 
 TEST_P(GfnArithmetic, SmallNumbersMatchGmp) {
-    for (const Gfn& number : {Gfn(2, 1999999998), Gfn(6, 2000000000)}) check_briefly(stream, number);
-    if (device.info().is_gpu || full()) check_briefly(stream, Gfn(9, 50000));
+    for (const Gfn& number : {Gfn(2, 1999999998), Gfn(6, 2000000000), Gfn(9, 50000)}) check_briefly(stream, number);
 }
 
 TEST_P(GfnArithmetic, EverySizeMatchesGmp) {

@@ -32,7 +32,7 @@ TEST(MetalRefusals, NameTheFeatureAndItsLine) {
         {"kernel void k() {" + std::string(300, '('), "nested over 256 deep"},
         {std::string(Kernel::max_source_bytes + 1, ' '), "too long"},
     };
-    for (const auto& [source, message] : cases) EXPECT_FAILS(InputError, message, translate(source));
+    for (const auto& each : cases) EXPECT_FAILS(InputError, each.second, translate(each.first));
     EXPECT_FAILS(InputError, "not a name for a macro", translate("", {.defines = {{"A B", "1"}}}));
     EXPECT_FAILS(InputError, "not one line", translate("", {.defines = {{"A", "1\nkernel"}}}));
     EXPECT_FAILS(InputError, "is not a folder", translate("", {.include_folders = {"/absent"}}));
