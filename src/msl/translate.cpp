@@ -6,8 +6,8 @@
 
 #include "msl/convergence.hpp"
 #include "msl/global_built_ins.hpp"
-#include "msl/kernels/region.hpp"
 #include "msl/reach.hpp"
+#include "msl/wrapper.hpp"
 #include "runtime/kernel.hpp"
 #include "support/fail.hpp"
 
@@ -50,102 +50,6 @@ void prune(Tokens& tokens, const std::vector<Declaration>& declarations, const s
     }
 }
 
-/// The declaration of a pointer to the kernel. Its type picks the kernel from among functions of the same name, and
-/// gives a template any arguments that its instantiation leaves to be deduced.
-std::string kernel_pointer(const Tokens& tokens, const Declaration& kernel) {
-    const size_t name = kernel.names[0];
-    const std::string function = tokens.output({name, std::min(kernel.parameters, kernel.head.end)});
-    if (kernel.parameters != Token::none) {
-        return fmt::format("static constexpr void (*ringmill_function)({}) = &{};",
-                           tokens.output(tokens.inside(kernel.parameters)), function);
-    }
-    const std::string type = tokens[name + 1].is("<") ? "auto" : tokens.output({kernel.head.begin, name});
-    return fmt::format("static constexpr {}* ringmill_function = &{};", type, function);
-}
-
-/// A struct that calls the kernel, the table, and the entry point. Their errors point at the kernel's line.
-class Wrapper {
-public:
-    Wrapper(const Tokens& tokens, const EntryPoint& entry, const std::vector<Parameter>& parameters)
-        : tokens_(tokens), entry_(entry) {
-        for (size_t i = 0; i < parameters.size(); ++i)
-            add(parameters[i],
-                fmt::format("ringmill_detail::Parameter<{}, decltype(RingmillCall::ringmill_function)>", i));
-        if (std::max(buffers_, threadgroup_arguments_) > max_slots) {
-            tokens.refuse(entry.definition->parameters, fmt::format("a kernel can have at most {} buffers", max_slots));
-        }
-    }
-
-    [[nodiscard]] size_t table_bytes() const { return sizeof(u32) + facts_.size() * sizeof(Facts); }
-
-    [[nodiscard]] std::string text(Target target, bool threads_wait) const {
-        std::string text = tokens_.line_directive(entry_.declaration->names[0]);
-        for (const Range opening : entry_.declaration->namespaces) text += tokens_.spelling(opening);
-        text += fmt::format(
-            " namespace ringmill_detail = ::ringmill_msl::_detail; struct RingmillCall {{ {} static constexpr int "
-            "ringmill_buffers = {}; "
-            "static void ringmill_run(const ::ringmill_msl::_target::Place& place, void* const* addresses) {{ "
-            "ringmill_function({}); }} }}; "
-            "struct RingmillTable {{ unsigned max_group_size; ::ringmill::msl::Facts facts[{}]; }}; "
-            "RINGMILL_TABLE RingmillTable ringmill_kernel_table = {{{}, {{{}}}}}; ",
-            kernel_pointer(tokens_, *entry_.declaration), buffers_, fmt::join(arguments_, ", "), facts_.size() + 1,
-            group_limit(), fmt::join(facts_, ", "));
-        text += target == Target::cuda ? cuda_entry() : cpu_entry(threads_wait);
-        return text + std::string(entry_.declaration->namespaces.size(), '}');
-    }
-
-private:
-    void add(const Parameter& parameter, const std::string& type) {
-        if (parameter.source == Parameter::Source::built_in) {
-            arguments_.push_back(fmt::format(
-                "ringmill_detail::dimensions<{}>([&](int i) {{ return ringmill_detail::attribute::{}(place, i); }})",
-                type, parameter.built_in));
-            return;
-        }
-        const std::string address = parameter.source == Parameter::Source::buffer
-                                        ? fmt::format("addresses[{}]", buffers_++)
-                                        : fmt::format("place.threadgroup_memory + place.region.threadgroup_offsets[{}]",
-                                                      threadgroup_arguments_++);
-        arguments_.push_back(fmt::format("ringmill_detail::at_address<{}>({})", type, address));
-        facts_.push_back(
-            fmt::format("ringmill_detail::facts_of<{}>(unsigned({}))", type,
-                        parameter.slot.empty() ? "::ringmill::msl::Facts::no_slot" : tokens_.spelling(parameter.slot)));
-    }
-
-    /// A template's limit may be one of its parameters, which are out of scope here. It is then only not enforced.
-    [[nodiscard]] std::string group_limit() const {
-        const auto limit = find_attribute(tokens_, entry_.declaration->head, "max_total_threads_per_threadgroup");
-        return limit ? fmt::format("unsigned({})", tokens_.spelling(limit->arguments)) : std::to_string(max_group_size);
-    }
-
-    [[nodiscard]] std::string cuda_entry() const {
-        std::string parameters;
-        std::string passed;
-        for (size_t i = 0; i < buffers_; ++i) {
-            parameters += fmt::format(", void* ringmill_{}", i);
-            passed += fmt::format(", ringmill_{}", i);
-        }
-        return fmt::format(
-            "RINGMILL_KERNEL({}) void ringmill_kernel(const ::ringmill::msl::Region region{}) {{ "
-            "::ringmill_msl::_target::run<RingmillCall>(region{}); }}",
-            group_limit(), parameters, passed);
-    }
-
-    static std::string cpu_entry(bool threads_wait) {
-        return fmt::format(
-            "RINGMILL_TABLE ::ringmill::runtime::abi::Entry ringmill_kernel = "
-            "{{{}::ringmill_msl::_target::run_{}<RingmillCall>}};",
-            threads_wait ? "nullptr, " : "", threads_wait ? "thread" : "group");
-    }
-
-    const Tokens& tokens_;
-    const EntryPoint& entry_;
-    std::vector<std::string> arguments_;
-    std::vector<std::string> facts_;
-    size_t buffers_ = 0;
-    size_t threadgroup_arguments_ = 0;
-};
-
 /// The target preprocesses the text again, and has macros of its own.
 std::string undefine_words(const Tokens& tokens) {
     std::set<std::string_view> words;
@@ -161,7 +65,7 @@ std::string undefine_words(const Tokens& tokens) {
     return text;
 }
 
-/// What the kernel's declarations use of the library's heavier parts.
+/// How the kernel's threads wait for each other.
 struct Uses {
     Uses(const Tokens& tokens, const std::vector<Declaration>& declarations, const std::vector<bool>& needed) {
         for (size_t d = 0; d < declarations.size(); ++d) {
@@ -204,8 +108,7 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     if (const auto unsupported = find_unsupported(tokens, *entry.definition))
         tokens.refuse(unsupported->at, unsupported->why);
     const std::vector<Parameter> parameters = parameters_of(tokens, entry);
-    const Wrapper wrapper(tokens, entry, parameters);
-    const std::string wrapper_text = wrapper.text(target, uses.simd_groups || uses.barriers);
+    const Wrapper wrapper = make_wrapper(tokens, entry, parameters, target, uses.simd_groups || uses.barriers);
     prune(tokens, declarations, needed);
     refuse_argument_buffers(tokens, declarations, parameters);
 
@@ -214,11 +117,11 @@ Translation translate(std::string_view text, const std::string& name, Target tar
                                              "\"msl/kernels/target_{}.hpp\"\n#include \"msl/kernels/library.hpp\"\n",
                                              has_globals, target == Target::cpu ? "cpu" : "cuda"));
     Translation translation{{.text = fmt::format("{}{}{}namespace ringmill_msl {{{}{}}}\n", swizzles, library,
-                                                 undefine_words(tokens), tokens.output(), wrapper_text),
+                                                 undefine_words(tokens), tokens.output(), wrapper.text),
                              .entry = "ringmill_kernel",
                              .local_bytes = max_threadgroup_bytes,
                              .users_name = name,
-                             .table_bytes = wrapper.table_bytes()}};
+                             .table_bytes = wrapper.table_bytes}};
     for (const Parameter& each : parameters) {
         if (each.source == Parameter::Source::built_in) continue;
         translation.arguments.push_back(
