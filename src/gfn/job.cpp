@@ -106,6 +106,8 @@ struct GfnJob::State {
         return operation.emplace(make_ring, options, name, identity);
     }
 
+    [[nodiscard]] Writers writers() const { return lock ? Writers::one : Writers::many; }
+
     Gfn number;
     GfnJobOptions options;
     std::function<GfnRing()> make_ring;
@@ -148,7 +150,7 @@ GfnResult GfnJob::test_with_proof(const fs::path& proof) {
     GfnResult result = result_of(state_->number, state.digits.open());
     result.pkey = gfn::hash64(outcome);
     try {
-        made.save(proof, state_->number);
+        made.save(proof, state_->number, state_->writers());
     } catch (const InputError& error) {
         fail("{}. The test is done{}: {} is {}, res64 = {:016X}", error.what(),
              operation.save(state) ? ", and the next run only writes the proof" : "", state_->number.to_string(),
@@ -178,7 +180,7 @@ GfnResult GfnJob::certify(const fs::path& proof, const fs::path& certificate) {
     const gfn::Blinding blinding = gfn::Blinding::draw();
     const gfn::Claim blinded = operation.agreed([&] { return gfn::blind(operation.ring(), claim, blinding); });
     reject_zero(proof, blinded.outcome);
-    blinded.certificate.save(certificate, state_->number);
+    blinded.certificate.save(certificate, state_->number, state_->writers());
     result.ckey = gfn::hash64(blinded.outcome);
     return result;
 }

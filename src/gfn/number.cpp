@@ -1,4 +1,4 @@
-#include <regex>
+#include <algorithm>
 
 #include "ringmill/gfn.hpp"
 #include "support/fail.hpp"
@@ -17,16 +17,23 @@ Gfn::Gfn(u64 n, u64 b) : n_(n), b_(b) {
 }
 
 Gfn Gfn::parse(std::string_view text) {
-    constexpr size_t max_length = 100;
-    static const std::regex form(
-        R"(\s*(\d+)\s*\^\s*(?:(\d+)|2\s*\^\s*(\d+)|\{\s*2\s*\^\s*(\d+)\s*\}|\(\s*2\s*\^\s*(\d+)\s*\))\s*\+\s*1\s*)");
-    std::match_results<std::string_view::const_iterator> parts;
-    if (text.size() > max_length || !std::regex_match(text.begin(), text.end(), parts, form)) {
-        fail("gfn: '{}' is not a number of the form 1534^4096+1", text.substr(0, max_length));
+    // Its form, with a # for each number.
+    std::string form;
+    std::vector<std::string_view> numbers;
+    for (std::string_view rest = text; !rest.empty();) {
+        const size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+        if (digits != 0) numbers.push_back(rest.substr(0, digits));
+        if (std::string_view(" \t\r\n").find(rest[0]) == rest.npos)
+            form += digits != 0 ? '#' : rest[0] == '#' ? '?' : rest[0];
+        rest.remove_prefix(std::max<size_t>(digits, 1));
     }
-    const u64 b = parse_number("gfn: b", parts.str(1), max_b);
-    if (!parts[2].matched) return {parse_number("gfn: n", parts.str(3) + parts.str(4) + parts.str(5), max_n), b};
-    const u64 exponent = parse_number("gfn: the exponent", parts.str(2), pow2(max_n));
+    const bool gives_n = (form == "#^#^#+#" || form == "#^{#^#}+#" || form == "#^(#^#)+#") && numbers[1] == "2";
+    if ((!gives_n && form != "#^#+#") || numbers.back() != "1") {
+        fail("gfn: '{}' is not a number of the form 1534^4096+1", text.substr(0, 100));
+    }
+    const u64 b = parse_number("gfn: b", numbers[0], max_b);
+    if (gives_n) return {parse_number("gfn: n", numbers[2], max_n), b};
+    const u64 exponent = parse_number("gfn: the exponent", numbers[1], pow2(max_n));
     if (!std::has_single_bit(exponent)) fail("gfn: the exponent {} is not a power of two", exponent);
     return {floor_log2(exponent), b};
 }

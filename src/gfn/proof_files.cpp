@@ -2,7 +2,6 @@
 
 #include "gfn/digits.hpp"
 #include "gfn/records.hpp"
-#include "support/files.hpp"
 
 namespace ringmill::gfn {
 namespace {
@@ -35,12 +34,12 @@ Proof Proof::load(const std::filesystem::path& path, const Gfn& number) {
     return proof;
 }
 
-void Proof::save(const std::filesystem::path& path, const Gfn& number) const {
+void Proof::save(const std::filesystem::path& path, const Gfn& number, Writers writers) const {
     RecordWriter file;
     file.put(version);
     file.put<u32>(depth());
     for (const GfnDigits& residue : mu) file.put_residue(number, residue);
-    write_atomically(path, file.finish());
+    write_atomically(path, file.finish(), writers);
 }
 
 Certificate Certificate::load(const std::filesystem::path& path, const Gfn& number) {
@@ -64,7 +63,7 @@ Certificate Certificate::load(const std::filesystem::path& path, const Gfn& numb
     return certificate;
 }
 
-void Certificate::save(const std::filesystem::path& path, const Gfn& number) const {
+void Certificate::save(const std::filesystem::path& path, const Gfn& number, Writers writers) const {
     std::vector<std::byte> magnitude(ceil_div(bit_length(exponent), 8));
     mpz_export(magnitude.data(), nullptr, 1, 1, 0, 0, exponent.get_mpz_t());
     const u32 size = __builtin_bswap32(magnitude.size());
@@ -75,7 +74,7 @@ void Certificate::save(const std::filesystem::path& path, const Gfn& number) con
     file.put_residue(number, start);
     file.put_bytes(std::as_bytes(std::span(&size, 1)), false);
     file.put_bytes(magnitude, false);
-    write_atomically(path, file.finish());
+    write_atomically(path, file.finish(), writers);
 }
 
 Gfn read_number(const std::filesystem::path& path) {

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "ringmill/gfn.hpp"
-#include "support/integers.hpp"
+#include "support/files.hpp"
 
 namespace ringmill::gfn {
 
 struct Proof {
     static Proof load(const std::filesystem::path& path, const Gfn& number);
-    void save(const std::filesystem::path& path, const Gfn& number) const;
+    void save(const std::filesystem::path& path, const Gfn& number, Writers writers = Writers::many) const;
 
     [[nodiscard]] unsigned depth() const { return mu.size() - 1; }
     bool operator==(const Proof&) const = default;
@@ -24,7 +24,7 @@ struct Proof {
 /// Asks for start^(2^steps) 2^exponent.
 struct Certificate {
     static Certificate load(const std::filesystem::path& path, const Gfn& number);
-    void save(const std::filesystem::path& path, const Gfn& number) const;
+    void save(const std::filesystem::path& path, const Gfn& number, Writers writers = Writers::many) const;
 
     bool operator==(const Certificate&) const = default;
 

@@ -1,6 +1,6 @@
 #include "msl/preprocess.hpp"
 
-#include <regex>
+#include <algorithm>
 
 #include "runtime/kernel.hpp"
 #include "support/fail.hpp"
@@ -27,6 +27,12 @@ void write_headers(const TemporaryFolder& folder) {
           "relational", "simdgroup", "simdgroup_matrix", "texture", "type_traits", "types"}) {
         folder.write(fmt::format("include/metal_{}", part), "#include <metal_stdlib>\n");
     }
+}
+
+bool is_identifier(std::string_view text) {
+    const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+    return !text.empty() && is_letter(text[0]) &&
+           std::ranges::all_of(text, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
 }
 
 /// The contents of a string literal.
@@ -75,9 +81,7 @@ std::string preprocess(std::string_view source, const KernelOptions& options) {
     }
     search("-I", folder / "include");
     for (const auto& [macro, value] : options.defines) {
-        static const std::regex identifier("[A-Za-z_]\\w*");
-        if (macro.size() > 1000 || !std::regex_match(macro, identifier))
-            fail("kernel: '{}' is not a name for a macro", macro);
+        if (!is_identifier(macro)) fail("kernel: '{}' is not a name for a macro", macro);
         if (value.find_first_of(std::string_view("\n\r\0", 3)) != value.npos)
             fail("kernel: the value of {} is not one line", macro);
         command.push_back(fmt::format("-D{}={}", macro, value));

@@ -23,7 +23,7 @@ TEST(GfnNumber, IsRefusedWithTheCause) {
     EXPECT_FAILS(InputError, "For the exponent 4096, n is 12", Gfn(4096, 6));
     EXPECT_FAILS(InputError, "4095 is not a power of two", Gfn::parse("6^4095+1"));
     EXPECT_FAILS(InputError, "99999999999999999999999", Gfn::parse("99999999999999999999999^4+1"));
-    for (const char* text : {"", "6^4", "6^4-1", "6^4+11", "-6^4+1", "6^{2^2)+1"}) {
+    for (const char* text : {"", "6^4", "6^4-1", "6^4+11", "-6^4+1", "6^{2^2)+1", "6^3^2+1", "#^#+#", "1 6^4+1"}) {
         EXPECT_FAILS(InputError, "not a number of the form", Gfn::parse(text));
     }
 }
