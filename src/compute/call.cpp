@@ -82,19 +82,18 @@ class Prepared {
 public:
     Prepared(const Stream& stream, const KernelCall::State& call) : call_(call) {
         std::string values;
+        std::vector<size_t> offsets;
         for (const KernelArgument& argument : call.arguments) {
-            if (const auto* value = std::get_if<std::string>(&argument.contents))
-                values.append(*value).resize(round_up(values.size(), alignment));
+            offsets.push_back(values.size());
+            if (const auto* value = std::get_if<std::string>(&argument.contents)) values += *value;
+            values.resize(round_up(values.size(), alignment));
         }
         const Buffer<std::byte> block = stream.scratch<std::byte>(values.size());
         runtime::put_bytes(stream, block, std::as_bytes(std::span(values)));
 
-        size_t offset = 0;
-        for (const KernelArgument& argument : call.arguments) {
-            const auto* value = std::get_if<std::string>(&argument.contents);
-            buffers_.push_back(value != nullptr ? block.slice(offset, value->size()).bytes()
-                                                : std::get<Bytes>(argument.contents));
-            if (value != nullptr) offset = round_up(offset + value->size(), alignment);
+        for (size_t i = 0; i < offsets.size(); ++i) {
+            const auto* buffer = std::get_if<Bytes>(&call.arguments[i].contents);
+            buffers_.push_back(buffer != nullptr ? *buffer : block.slice(offsets[i]).bytes());
         }
     }
 

@@ -96,10 +96,11 @@ public:
 
     void square(Register& x, std::span<const u8> multipliers) override {
         const size_t run = mailboxes_.empty() ? 1 : multipliers.size();
+        const std::vector<Launch> rows = row_launches(true);
         for (; !multipliers.empty(); multipliers = multipliers.subspan(run)) {
             split(residues_, x);
             turn(multipliers.first(run - 1));
-            launch(row_launches(true));
+            launch(rows);
             merge(x, multipliers[run - 1]);
         }
     }

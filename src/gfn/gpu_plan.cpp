@@ -28,9 +28,8 @@ constexpr std::array<Shape, 8> shapes{{{22, 14, 5, 3, 5},
 /// Wider strips gain nothing, and need more local memory.
 constexpr unsigned log_strip = 3;
 
-size_t local_bytes(const ntt::GroupShape& shape) {
-    return (pow2(shape.log_points) + 1) * shape.group_size() * sizeof(u32);
-}
+/// Strips stage their digits there even when their transform needs no exchange.
+size_t local_bytes(const ntt::GroupShape& shape) { return shape.padded_words() * sizeof(u32); }
 
 bool fits(const DeviceInfo& device, const ntt::GroupShape& shape, size_t teams = 1) {
     return teams * shape.group_size() <= device.max_group_size &&

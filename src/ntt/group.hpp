@@ -19,9 +19,12 @@ struct GroupShape {
 
     [[nodiscard]] size_t group_size() const { return pow2(log_tile - log_points - log_cluster); }
 
-    /// For the exchanges between rounds: the tile, and a word of padding for each thread.
+    /// A group's part of the tile, and a word of padding for each thread.
+    [[nodiscard]] size_t padded_words() const { return (pow2(log_points) + 1) * group_size(); }
+
+    /// For the exchanges between rounds, if there are any.
     [[nodiscard]] size_t local_bytes(const Domain& domain) const {
-        return domain.log_size <= log_points ? 0 : (pow2(log_points) + 1) * group_size() * domain.modulus.word_bytes();
+        return domain.log_size <= log_points ? 0 : padded_words() * domain.modulus.word_bytes();
     }
 
     [[nodiscard]] bool fits(const Domain& domain, const DeviceInfo& device, size_t more_local_bytes = 0) const {

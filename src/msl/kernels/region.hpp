@@ -15,6 +15,15 @@ struct Region {
     unsigned threadgroup_offsets[max_slots];  ///< For each threadgroup argument, in the order of their declaration.
 };
 
+/// One thread's place, and the memory for its threadgroup arguments.
+struct Place {
+    const Region& region;
+    unsigned group[3];  ///< In the region.
+    unsigned group_size[3];
+    unsigned thread[3];
+    char* threadgroup_memory;
+};
+
 /// What the compiler knows of a buffer or threadgroup argument. A kernel's table is its largest group, and then these.
 struct Facts {
     enum Kind : unsigned { other, integer, real };

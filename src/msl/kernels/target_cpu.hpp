@@ -9,6 +9,7 @@
 namespace ringmill_msl::_target {
 
 namespace abi = ringmill::runtime::abi;
+using ringmill::msl::Place;
 using u32 = unsigned;
 using u64 = unsigned long long;
 
@@ -16,7 +17,7 @@ constexpr bool division_traps = true;
 
 // The thread that is running, and its place if the translator announces global variables with RINGMILL_KEEPS_PLACE.
 static thread_local abi::Thread* self;
-static thread_local const struct Place* kept_place;
+static thread_local const Place* kept_place;
 
 // Other threads run while one waits, so it sets those again when it goes on.
 struct Waiting {
@@ -104,15 +105,6 @@ inline Word compare_and_swap(Word* at, Word expected, Word desired) {
 }
 
 inline u32 fetch_add(u32* at, u32 x) { return __atomic_fetch_add(at, x, __ATOMIC_RELAXED); }
-
-// One thread's place, and the memory for its threadgroup arguments.
-struct Place {
-    const ringmill::msl::Region& region;
-    u32 group[3];  // In the region.
-    u32 group_size[3];
-    u32 thread[3];
-    char* threadgroup_memory;
-};
 
 inline const Place& own_place() { return *kept_place; }
 

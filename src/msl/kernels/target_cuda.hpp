@@ -8,6 +8,7 @@
 
 namespace ringmill_msl::_target {
 
+using ringmill::msl::Place;
 using u32 = unsigned;
 using u64 = unsigned long long;
 
@@ -57,15 +58,6 @@ inline float from_half(unsigned short bits) {
     asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
     return x;
 }
-
-// One thread's place, and the memory for its threadgroup arguments.
-struct Place {
-    const ringmill::msl::Region& region;
-    u32 group[3];  // In the region.
-    u32 group_size[3];
-    u32 thread[3];
-    char* threadgroup_memory;
-};
 
 extern __shared__ __align__(64) char threadgroup_memory[];
 
