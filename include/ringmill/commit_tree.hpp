@@ -62,6 +62,12 @@ public:
     CommitTree(const CommitKey& key, const Stream& stream, const MessageView& message);
     CommitTree(const CommitKey& key, const Stream& stream, const ByteSource& message);
 
+    /// For a message that is shared out: the hashes of one of so many nearly equal runs of its blocks, which are all
+    /// that is read; and the tree, from those of all shares in order.
+    static std::vector<std::uint32_t> hash_share(const CommitKey& key, const Stream& stream, const MessageView& message,
+                                                 std::size_t share, std::size_t shares);
+    CommitTree(const CommitKey& key, const Stream& stream, std::uint64_t length, std::vector<std::uint32_t> hashes);
+
     /// Throws if the file is damaged.
     static CommitTree load(const std::filesystem::path& path);
 

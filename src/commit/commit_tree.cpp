@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "commit/blocks.hpp"
+#include "support/fail.hpp"
 
 namespace ringmill {
 namespace {
@@ -59,6 +60,30 @@ CommitTree::CommitTree(const CommitKey& key, const Stream& stream, const ByteSou
     commit::Hashed blocks = commit::hash_blocks(key, stream, 0, message);
     length_ = blocks.length;
     levels_.push_back(std::move(blocks.hashes));
+    add_upper_levels(key, stream);
+}
+
+std::vector<u32> CommitTree::hash_share(const CommitKey& key, const Stream& stream, const MessageView& message,
+                                        size_t share, size_t shares) {
+    if (share >= shares) fail("commit: there is no share {} of {}: they count from 0", share, shares);
+    const u64 length = commit::size_of(message);
+    const u64 block = commit::block_bytes(key.state().shape());
+    const auto start = [&](size_t i) {
+        return static_cast<u64>(std::min<u128>(u128{ceil_div(length, block)} * i / shares * block, length));
+    };
+    if (start(share) == start(share + 1)) return {};
+    return commit::hash_blocks(key, stream, 0, message, {start(share), start(share + 1) - start(share)}).hashes;
+}
+
+CommitTree::CommitTree(const CommitKey& key, const Stream& stream, u64 length, std::vector<u32> hashes)
+    : parameters_(key.parameters()), length_(length) {
+    const u64 wanted = commit::hashes_of(key.state().shape(), {0, length}).length / sizeof(u32);
+    if (hashes.size() != wanted)
+        fail("commit: {} bytes have {} words of hashes, not {}", length, wanted, hashes.size());
+    if (std::ranges::any_of(hashes, [&](u32 word) { return word >= parameters_.modulus; })) {
+        fail("commit: a word of the hashes is not below the modulus");
+    }
+    levels_.push_back(std::move(hashes));
     add_upper_levels(key, stream);
 }
 

@@ -76,6 +76,20 @@ TEST_P(CommitTrees, NoChangeToAnOpeningOrItsCommitmentPasses) {
     EXPECT_FAILS(Rejected, "level 4", check(forged, tree.commitment()));
 }
 
+TEST_P(CommitTrees, SharesMakeTheSameTree) {
+    for (const auto& [length, shares] : {std::pair<size_t, size_t>{0, 2}, {1, 3}, {576, 2}, {577, 7}, {3000, 4}}) {
+        const auto start = std::span(message).first(length);
+        std::vector<u32> hashes;
+        for (size_t share = 0; share < shares; ++share) {
+            std::ranges::copy(CommitTree::hash_share(key, stream, start, share, shares), std::back_inserter(hashes));
+        }
+        EXPECT_TRUE(CommitTree(key, stream, length, hashes) == CommitTree(key, stream, start)) << length;
+        EXPECT_FAILS(InputError, "words of hashes", CommitTree(key, stream, length + 288, hashes));
+    }
+    EXPECT_FAILS(InputError, "no share 2 of 2", CommitTree::hash_share(key, stream, message, 2, 2));
+    EXPECT_FAILS(InputError, "below the modulus", CommitTree(key, stream, 1, std::vector(32, ~0U)));
+}
+
 TEST_P(CommitTrees, UpdatesFollowChangesAppendsAndCuts) {
     const std::array<size_t, 8> lengths{0, 1, 287, 288, 289, 576, 577, 9000};
     for (int round = 0; round < 150; ++round) {
