@@ -3,6 +3,8 @@ project(ringmill VERSION 0.1.0 DESCRIPTION "Exact finite-field arithmetic on GPU
 
 option(RINGMILL_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RINGMILL_CUDA "Build the CUDA back end, if the toolkit's headers are found" ON)
+option(RINGMILL_MPI "Let the program share work through MPI, if that is found" ON)
+option(RINGMILL_BOINC "Let the program run under BOINC, if its API is found" ON)
 set(RINGMILL_METAL_CPP "" CACHE PATH "On macOS, the folder of Apple's metal-cpp, for the Metal back end")
 option(RINGMILL_WERROR "Treat warnings as errors" OFF)
 

@@ -38,6 +38,7 @@ struct Case {
 std::vector<Case> all_cases();
 std::vector<Case> commit_cases();
 std::vector<Case> gfn_cases();
+std::vector<Case> gfn_sieve_cases();
 std::vector<Case> metal_cases();
 std::vector<Case> ntt_cases();
 std::vector<Case> polynomial_cases();

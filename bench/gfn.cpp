@@ -1,13 +1,17 @@
 // One step of a running test. Blocks of the length that the test would choose are timed, each with its product, and
-// so is one error check, which is then shared among the steps between two checks.
+// so is one error check, which is then shared among the steps between two checks. A batch's time is shared
+// among its members.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "bench/bench.hpp"
 #include "gfn/digits.hpp"
 #include "gfn/gerbicz_li.hpp"
-#include "gfn/operation.hpp"
+#include "gfn/powering.hpp"
+#include "gfn/registers.hpp"
+#include "ringmill/gfn_batch.hpp"
 
 namespace ringmill::bench {
 namespace {
@@ -28,38 +32,77 @@ constexpr std::array<Number, 7> numbers{{{17, 514400002, 0x690C0611FBD876C5},
 constexpr Number small{15, 460000000, 0xAD77F7EBDF7B19DA};
 constexpr size_t known_steps = 40;
 
+/// The digits after the known steps.
+std::vector<gfn::Sealed> first_steps(gfn::Engine& engine) {
+    gfn::Register x = gfn::ones(engine);
+    engine.square(x, std::vector<u8>(known_steps * engine.count(), 2));
+    const std::vector<GfnDigits> digits = gfn::download(engine, x);
+    return {digits.begin(), digits.end()};
+}
+
+/// `residues` has the known steps' results for the first member and the last.
+Result run_tests(const Stream& stream, const gfn::Members& members, std::pair<u64, u64> residues) {
+    const Stopwatch setup;
+    const auto engine = gfn::make_engine(stream, members);
+    Result result{.setup_seconds = setup.seconds(), .setup_bytes = engine->size_bytes()};
+    const std::vector<gfn::Sealed> digits = first_steps(*engine);
+    result.checked = residues == std::pair(gfn::low_64_bits(digits.front().open(), members.front().b()),
+                                           gfn::low_64_bits(digits.back().open(), members.back().b()));
+
+    // Bare squarings give the speed, from which the test chooses its blocks.
+    const bool is_gpu = stream.device().info().is_gpu;
+    gfn::Register x = gfn::upload(*engine, [&](size_t member) { return std::span(digits[member].open()); });
+    const auto bare_steps = [&](size_t steps) {
+        return [&, multipliers = std::vector<u8>(steps * members.size(), 2)] { engine->square(x, multipliers); };
+    };
+    const double bare = measure(stream, bare_steps(is_gpu ? 1025 : 17)).median / (is_gpu ? 1025 : 17);
+    const u64 length = gfn_steps(members[0]);
+    const double checked_steps = std::min(gfn::check_seconds / bare, static_cast<double>(length));
+    const u64 block = gfn::best_block(checked_steps);
+
+    std::deque<mpz_class> exponents;
+    std::vector<gfn::RunStart> starts;
+    for (size_t i = 0; i < members.size(); ++i)
+        starts.push_back({2, exponents.emplace_back(gfn::exponent_of(members[i])), digits[i]});
+    std::optional<gfn::GerbiczLi> run;
+    const auto advance = [&] {
+        if (!run || run->position() == 0) run.emplace(*engine, starts, length / block * block, block);
+        run->advance_to(run->position() - block);
+    };
+    const Timing blocks = measure(stream, advance);
+    if (is_gpu) result.check_cost = measure_ratio(stream, advance, bare_steps(block)) - 1;
+    const Stopwatch checking;
+    for (const std::optional<gfn::Sealed>& end : run->verify()) result.checked &= end.has_value();
+    const double check_share = checking.seconds() / checked_steps;
+
+    const auto per_step = [&](double seconds) {
+        return (seconds / static_cast<double>(block) + check_share) / static_cast<double>(members.size());
+    };
+    result.timing = {per_step(blocks.median), per_step(blocks.fastest), per_step(blocks.slowest), blocks.samples};
+    if (result.check_cost) *result.check_cost += check_share / bare;
+    return result;
+}
+
 auto running_test(Number known) {
     return [=](const Stream& stream) {
-        const Stopwatch setup;
-        const GfnRing ring(stream, Gfn(known.n, known.b));
-        Result result{.setup_seconds = setup.seconds(), .setup_bytes = ring.size_bytes()};
-        GfnResidue x = ring.from_integer(1);
-        ring.square(x, std::vector<u8>(known_steps, 2));
-        const gfn::Sealed start = ring.digits(x);
+        return run_tests(stream, {{known.n, known.b}}, {known.after_40_steps, known.after_40_steps});
+    };
+}
 
-        // Bare squarings give the speed, from which the test chooses its blocks.
-        const std::vector<u8> bare_steps(stream.device().info().is_gpu ? 1025 : 17, 2);
-        const double bare = measure(stream, [&] { ring.square(x, bare_steps); }).median / bare_steps.size();
-        const mpz_class exponent = gfn::exponent_of(ring.number());
-        const u64 length = gfn::bit_length(exponent);
-        const double checked_steps = std::min(gfn::check_seconds / bare, static_cast<double>(length));
-        const u64 block = gfn::best_block(checked_steps);
+u64 known_steps_by_gmp(const Gfn& number) {
+    const mpz_class f = gfn::exponent_of(number) + 1;
+    mpz_class x = 1;
+    for (size_t i = 0; i < known_steps; ++i) x = x * x * 2 % f;
+    return x.get_ui();
+}
 
-        gfn::GerbiczLi run(ring, 2, exponent, start, length / block * block, block);
-        const auto advance = [&] { run.advance_to(run.position() - block); };
-        const Timing blocks = measure(stream, advance);
-        if (stream.device().info().is_gpu) {
-            const std::vector<u8> bare_block(block, 2);
-            result.check_cost = measure_ratio(stream, advance, [&] { ring.square(x, bare_block); }) - 1;
-        }
-        const Stopwatch checking;
-        result.checked = run.verify() && gfn::low_64_bits(start.open(), known.b) == known.after_40_steps;
-        const double check_share = checking.seconds() / checked_steps;
-
-        const auto per_step = [&](double seconds) { return seconds / static_cast<double>(block) + check_share; };
-        result.timing = {per_step(blocks.median), per_step(blocks.fastest), per_step(blocks.slowest), blocks.samples};
-        if (result.check_cost) *result.check_cost += check_share / bare;
-        return result;
+/// As many even bases as the device takes, from this one down.
+auto running_batch(Gfn largest) {
+    return [=](const Stream& stream) {
+        gfn::Members members;
+        for (size_t i = 0; i < gfn_batch_size(stream.device(), largest); ++i)
+            members.emplace_back(largest.n(), largest.b() - 2 * i);
+        return run_tests(stream, members, {known_steps_by_gmp(members.front()), known_steps_by_gmp(members.back())});
     };
 }
 
@@ -89,6 +132,12 @@ std::vector<Case> gfn_cases() {
     for (const Number& number : {small, numbers[0]}) {
         add_cpu_cases(cases, name_of(number), running_test(number));
         cases.push_back({fmt::format("cpu/{}/gmp", name_of(number)), gmp_step(number), "cpu"});
+    }
+    for (const Gfn& number :
+         {Gfn(10, 1000000000), Gfn(12, 1000000000), Gfn(15, 460000000), Gfn(16, 550000000), Gfn(17, 514400002)}) {
+        const std::string name = fmt::format("gfn-batch/{}/b{}", number.n(), number.b());
+        cases.push_back({name, running_batch(number)});
+        if (number.n() <= 12) add_cpu_cases(cases, name, running_batch(number));
     }
     return cases;
 }

@@ -57,7 +57,9 @@ private:
     }
 
     void show(const bench::Case& each, const DeviceInfo& device, const bench::Result& result) const {
-        const auto microseconds = [](double seconds) { return std::round(seconds * 1e8) / 100; };
+        const auto microseconds = [](double seconds) {
+            return seconds < 1e-5 ? std::round(seconds * 1e10) / 1e4 : std::round(seconds * 1e8) / 100;
+        };
         if (json_) {
             nlohmann::ordered_json line(
                 {{"case", each.name},
@@ -73,9 +75,9 @@ private:
             if (result.check_cost) line["check_percent"] = std::round(*result.check_cost * 1e4) / 100;
             return print_json(line);
         }
-        print(fmt::format("{:48}{:12.1f} us  {}  {}, set-up {:.0f} ms{}\n", each.name,
-                          microseconds(result.timing.median), result.checked ? "checked" : "WRONG", device.id,
-                          result.setup_seconds * 1e3,
+        print(fmt::format("{:48}{:12.{}f} us  {}  {}, set-up {:.0f} ms{}\n", each.name,
+                          microseconds(result.timing.median), result.timing.median < 1e-5 ? 3 : 1,
+                          result.checked ? "checked" : "WRONG", device.id, result.setup_seconds * 1e3,
                           result.setup_bytes ? " and " + format_bytes(*result.setup_bytes) : ""));
     }
 

@@ -18,10 +18,19 @@ void refuse_empty_values(std::span<char*> words) {
     }
 }
 
+std::string requested_device(const std::string& name) {
+    const char* preset = std::getenv("RINGMILL_DEVICE");
+    const std::string requested = to_lower(name.empty() && preset != nullptr ? preset : name);
+    return requested == "auto" ? "" : requested;
+}
+
+std::string backend_of(const std::string& id) { return id.substr(0, id.find(':')); }
+
 }  // namespace
 
-bool Arguments::has_word(std::string_view word) const {
-    return std::find(words_.begin(), words_.end(), word) != words_.end();
+void Arguments::word_flag(const std::string& word, bool& target, const std::string& help) {
+    target = std::erase(words_, word) != 0;
+    flag(fmt::format("-{}", word), target, help);
 }
 
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
@@ -81,6 +90,18 @@ void DeviceChoice::declare(Arguments& arguments, const std::string& aliases) {
                      });
 }
 
+std::string DeviceChoice::backend() const { return backend_of(requested_device(name)); }
+
+bool DeviceChoice::names_one() const { return requested_device(name) != backend(); }
+
+std::vector<DeviceInfo> DeviceChoice::devices_of_backend() const {
+    const std::string wanted = backend().empty() ? backend_of(automatic_device()) : backend();
+    for (const BackendReport& report : survey_devices()) {
+        if (report.backend == wanted) return report.devices;
+    }
+    return {};
+}
+
 Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) {
     CLI::App program("Exact finite-field arithmetic on GPUs and CPUs.", "ringmill");
     program.set_version_flag("--version", fmt::format("ringmill {}", version()));
@@ -99,9 +120,10 @@ Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) 
             throw CLI::RequiredError("A command");
         }
         refuse_empty_values(std::span(argv, argc));
-        Arguments arguments(own, std::span(argv, argc));
+        std::vector<char*> words(argv + 1, argv + argc);
+        Arguments arguments(own, words);
         chosen->command->declare(arguments);
-        own.parse(argc - 1, argv + 1);
+        own.parse(static_cast<int>(words.size()), words.data());
     } catch (const CLI::Success& request) {
         std::ostringstream text;
         parser.exit(request, text, text);

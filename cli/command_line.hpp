@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/exit.hpp"
 #include "ringmill/device.hpp"
 #include "support/text.hpp"
 
@@ -16,15 +17,13 @@ class App;
 
 namespace ringmill::cli {
 
-enum class Exit { done = 0, rejected = 1, bad_input = 2, failed = 3 };
-
 /// Declares a command's arguments, each bound to the variable that receives it.
 class Arguments {
 public:
-    Arguments(CLI::App& parser, std::span<char*> words) : parser_(parser), words_(words) {}
+    Arguments(CLI::App& parser, std::vector<char*>& words) : parser_(parser), words_(words) {}
 
-    /// For a word after one dash, which the parser would read as a letter and its value.
-    [[nodiscard]] bool has_word(std::string_view word) const;
+    /// A flag that is also a word after one dash, which the parser would read as a letter and its value.
+    void word_flag(const std::string& word, bool& target, const std::string& help);
 
     void flag(const std::string& names, bool& target, const std::string& help);
     void option(const std::string& names, const std::string& placeholder, const std::string& help,
@@ -45,7 +44,7 @@ public:
 
 private:
     CLI::App& parser_;
-    std::span<char*> words_;
+    std::vector<char*>& words_;
 };
 
 /// --device and --threads.
@@ -53,6 +52,13 @@ struct DeviceChoice {
     /// `aliases` are other names of --threads, each followed by a comma.
     void declare(Arguments& arguments, const std::string& aliases = {});
     [[nodiscard]] Device open() const { return Device::open(name, options); }
+
+    /// The back end that the name or the environment asks for, if any, and whether they name one of its devices.
+    [[nodiscard]] std::string backend() const;
+    [[nodiscard]] bool names_one() const;
+
+    /// Those of the back end that `open` would use.
+    [[nodiscard]] std::vector<DeviceInfo> devices_of_backend() const;
 
     std::string name;
     DeviceOptions options;

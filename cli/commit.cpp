@@ -1,10 +1,13 @@
 // ringmill commit.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "cli/digest_list.hpp"
 #include "cli/output.hpp"
 #include "cli/parameters.hpp"
 #include "cli/progress.hpp"
+#include "cli/shared_commit.hpp"
 #include "commit/magic.hpp"
 #include "ringmill/commit_tree.hpp"
 #include "support/fail.hpp"
@@ -32,11 +35,17 @@ public:
     Exit run() override {
         if (files_.empty() && check_) files_.emplace_back("-");
         check_usage();
-        const Stream stream(device_.open());
-        const CommitKey key(stream.device(), parameters_.chosen(), options_);
-        Exit status = Exit::done;
-        for (const std::string& file : files_) status = std::max(status, take(key, stream, file));
-        return status;
+        const std::string task =
+            fmt::format("commit {} {} {}", Commitment{parameters_.chosen()}.digest(), check_, fmt::join(files_, "\n"));
+        return Ranks::run(task, [&](Ranks& ranks) {
+            const Stream stream(ranks.own(device_).open());
+            const CommitKey key(stream.device(), parameters_.chosen(), options_);
+            Exit status = Exit::done;
+            if (!ranks.leads()) hash_shares(ranks, key, stream);
+            for (size_t i = 0; ranks.leads() && i < files_.size(); ++i)
+                status = std::max(status, take(ranks, key, stream, files_[i]));
+            return status;
+        });
     }
 
 private:
@@ -61,12 +70,17 @@ private:
     }
 
     /// A file that cannot be read does not stop the others. A result that cannot be written does.
-    [[nodiscard]] Exit take(const CommitKey& key, const Stream& stream, const std::string& file) const {
+    [[nodiscard]] Exit take(Ranks& ranks, const CommitKey& key, const Stream& stream, const std::string& file) const {
         std::optional<CommitTree> tree;
         Commitment commitment;
         try {
             if (check_) return check_list(key, stream, file, list_options_, json_);
-            if (tree_) tree.emplace(key, stream, open_with_progress(file));
+            std::error_code missing;
+            if (ranks.size() > 1 && file != "-" && std::filesystem::is_regular_file(file, missing)) {
+                tree = commit_on_all(ranks, key, stream, file);
+            } else if (tree_) {
+                tree.emplace(key, stream, open_with_progress(file));
+            }
             commitment = tree ? tree->commitment() : key.commit(stream, open_with_progress(file));
         } catch (const InputError& error) {
             complain(error.what());
@@ -74,7 +88,7 @@ private:
         }
         show(commitment, file);
         if (output_) commitment.save(*output_);
-        if (tree) tree->save(*tree_);
+        if (tree_) tree->save(*tree_);
         return Exit::done;
     }
 

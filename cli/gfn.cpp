@@ -1,26 +1,15 @@
 // ringmill gfn, with genefer's flags and files.
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <nlohmann/json.hpp>
 
-#include "cli/command_line.hpp"
-#include "cli/gfn_report.hpp"
-#include "cli/interruption.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
+#include "cli/gfn_run.hpp"
 #include "cli/search.hpp"
 #include "support/fail.hpp"
-#include "support/files.hpp"
 
 namespace ringmill::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-enum class Mode { test, proof, server, check, prove, verify };
+using Mode = GfnRun::Mode;
 
 struct ModeFlag {
     const char* names;
@@ -43,7 +32,6 @@ public:
         const auto number = [](const char* name, std::optional<u64>& target) {
             return [name, &target](const std::string& text) { target = parse_number(name, text, pow2(63)); };
         };
-        if (arguments.has_word("-boinc")) fail("-boinc: this program is not a BOINC application");
         arguments.positionals("NUMBER", words_, "1534^4096+1, in place of -n and -b; or a .proof or .cert to read",
                               false);
         arguments.option("-n,--log-exponent", "N", "The n of b^(2^n)+1, from 1 to 24", number("-n", n_));
@@ -58,53 +46,45 @@ public:
                          });
         search_.declare(arguments);
         arguments.flag("--json", json_, "Print the result as a line of JSON");
+        arguments.word_flag("-boinc", under_boinc_, "Run as a BOINC application; -boinc is the same");
         arguments.option("-d,--gpu", "N", "The GPU's index in 'ringmill devices'", number("-d", gpu_));
         device_.declare(arguments, "-t,--nthreads,");
     }
 
     Exit run() override {
-        const Mode mode = chosen_mode();
-        if (search_.any()) return run_search(mode);
-        const Gfn number = chosen_number(mode);
-        const std::string stem = stem_.value_or(default_stem(number));
-        if (!fs::path(stem).has_filename()) fail("-f needs the start of a file's name, not '{}'", stem);
-        if (mode != Mode::verify) require_appendable(results_file);
-        // A proof can be checked where nothing can be written.
-        if (mode != Mode::verify || ::access((fs::path(".") / stem).parent_path().c_str(), W_OK) == 0)
-            options_.stem = stem;
-
-        std::optional<Progress> progress;
-        options_.on_progress = [&](u64 done, u64 total) {
-            if (!progress || done < progress->done()) progress.emplace(number.to_string(), total, Progress::bits, done);
-            progress->advance(done - progress->done());
-        };
-        options_.on_notice = [&](const std::string& message) {
-            progress.reset();
-            complain(message);
-        };
-        options_.should_stop = interrupted;
-
-        const Stream stream(open_device());
-        GfnJob job(stream, number, options_);
-        catch_interruptions();
-        GfnReport report = perform(job, mode, number, stem);
-        report.seconds = job.seconds();
-        progress.reset();
-        record(report, mode);
-        job.remove_checkpoints();
+        if (search_.any()) return run_search();
+        if (under_boinc_) {
+            boinc_ = Boinc::join();
+            std::optional<GfnRun> one;
+            boinc_->run([&] { (one ? *one : one.emplace(chosen_run())).run_under(*boinc_); });
+        }
+        chosen_run().run();
         return Exit::done;
     }
 
 private:
-    Exit run_search(Mode mode) {
+    GfnRun chosen_run() {
+        const Mode mode = chosen_mode();
+        const Gfn number = chosen_number(mode);
+        require_stem();
+        return {mode, number, stem_.value_or(gfn_stem(number)), json_, chosen_device(), options_};
+    }
+
+    void require_stem() const {
+        if (stem_ && !std::filesystem::path(*stem_).has_filename()) {
+            fail("-f needs the start of a file's name, not '{}'", *stem_);
+        }
+    }
+
+    Exit run_search() {
+        const Mode mode = chosen_mode();
         if (mode != Mode::test && mode != Mode::proof && mode != Mode::prove) fail("a search tests with -q, -p or -e");
         if (b_ || !words_.empty()) fail("a search takes its numbers from --list or --range, and from nowhere else");
-        search(search_, {n_, stem_, std::string(mode_flags[static_cast<size_t>(mode)].names, 2), json_, options_,
-                         [this] { return open_device(); },
-                         [mode](GfnJob& job, const Gfn& number, const std::string& stem) {
-                             return perform(job, mode, number, stem);
-                         }});
-        return Exit::done;
+        if (under_boinc_) fail("a BOINC task is one number, not a search");
+        require_stem();
+        const GfnMode each = mode == Mode::test ? GfnMode::test : mode == Mode::proof ? GfnMode::proof : GfnMode::prove;
+        return search(search_,
+                      {n_, stem_, json_, chosen_device(), {.mode = each, .results = results_file, .job = options_}});
     }
 
     [[nodiscard]] Mode chosen_mode() const {
@@ -132,7 +112,8 @@ private:
         if (text.empty() && n_ && b_) return {*n_, *b_};
         if (text.empty() && !(reads_file && stem_)) fail("give the number as -n 12 -b 1534, or as 1534^4096+1");
 
-        const Gfn number = text.empty() ? GfnJob::number_in(*stem_ + extension) : Gfn::parse(text);
+        const auto resolve = [&](const std::string& name) { return boinc_ ? boinc_->resolve(name) : name; };
+        const Gfn number = text.empty() ? GfnJob::number_in(resolve(*stem_ + extension)) : Gfn::parse(text);
         if (n_.value_or(number.n()) != number.n() || b_.value_or(number.b()) != number.b()) {
             fail("-n or -b contradicts {}, which has n = {} and b = {}", number.to_string(), number.n(), number.b());
         }
@@ -140,50 +121,19 @@ private:
     }
 
     /// -d picks among the devices of the back end that would be used anyway. So does a number for --device.
-    Device open_device() {
+    DeviceChoice chosen_device() {
         std::string& name = device_.name;
         if (!name.empty() && !gpu_ && name.find_first_not_of("0123456789") == std::string::npos) {
             gpu_ = parse_number("--device", std::exchange(name, {}), pow2(63));
         }
-        if (!gpu_) return device_.open();
+        if (!gpu_) return device_;
         if (name.find(':') != std::string::npos) fail("-d {} and --device {} both name a device", *gpu_, name);
-        const DeviceInfo usual = device_.open().info();
+        const std::vector<DeviceInfo> devices = device_.devices_of_backend();
+        const DeviceInfo usual = devices.empty() ? device_.open().info() : devices[0];
         if (!usual.runs_kernels)
             fail("-d {} names a GPU, but the device is {}. See 'ringmill devices'", *gpu_, usual.id);
         name = fmt::format("{}:{}", usual.id.substr(0, usual.id.find(':')), *gpu_);
-        return device_.open();
-    }
-
-    static GfnReport perform(GfnJob& job, Mode mode, const Gfn& number, const std::string& stem) {
-        using enum GfnReport::Verdict;
-        const std::string proof = stem + ".proof";
-        const std::string certificate = stem + ".cert";
-        switch (mode) {
-            case Mode::proof:
-                return GfnReport::of(number, job.test_with_proof(proof));
-            case Mode::server:
-                return GfnReport::of(number, job.certify(proof, certificate));
-            case Mode::check:
-                return {number, checked, {{"ckey", job.check_certificate(certificate)}}};
-            case Mode::prove:
-                return {number, job.prove_prime() ? prime : composite};
-            case Mode::verify:
-                return GfnReport::of(number, job.verify_proof(proof));
-            default:
-                return GfnReport::of(number, job.test());
-        }
-    }
-
-    /// Each of the two places gets the result even if the other cannot.
-    void record(const GfnReport& report, Mode mode) const {
-        const auto show = [&] { json_ ? print_json(report.json()) : print(report.line()); };
-        try {
-            if (mode != Mode::verify) append_line(results_file, report.line());
-        } catch (const InputError&) {
-            show();
-            throw;
-        }
-        show();
+        return device_;
     }
 
     std::vector<std::string> words_;
@@ -193,6 +143,8 @@ private:
     std::optional<std::string> stem_;
     std::array<bool, mode_flags.size()> modes_{};
     bool json_ = false;
+    bool under_boinc_ = false;
+    std::unique_ptr<Boinc> boinc_;
     SearchChoice search_;
     GfnJobOptions options_;
     DeviceChoice device_;

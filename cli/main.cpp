@@ -1,20 +1,10 @@
-#include <cstdlib>
-#include <exception>
-#include <new>
-
 #include "cli/command_line.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
-#include "ringmill/error.hpp"
 
 int main(int argc, char** argv) {
     using namespace ringmill::cli;
-    // OpenMP exits with 1 when it cannot start a thread, which would read as a verification's "no".
-    static bool finished = false;
-    std::atexit([] {
-        if (!finished) std::_Exit(static_cast<int>(Exit::failed));
-    });
-
+    distrust_exits(true);
     Exit status = Exit::failed;
     try {
         std::vector<NamedCommand> commands;
@@ -23,18 +13,12 @@ int main(int argc, char** argv) {
             commands.push_back(make());
         }
         status = dispatch(commands, argc, argv);
-    } catch (const ringmill::InputError& error) {
-        complain(error.what());
-        status = Exit::bad_input;
-    } catch (const ringmill::Rejected& error) {
-        complain(error.what());
-        status = Exit::rejected;
-    } catch (const std::bad_alloc&) {
-        complain("out of host memory");
     } catch (const std::exception& error) {
-        complain(error.what());
+        const Failure failure = Failure::of(error);
+        complain(failure.message);
+        status = failure.status;
     }
     end_if_interrupted();
-    finished = true;
+    distrust_exits(false);
     return static_cast<int>(status);
 }

@@ -23,6 +23,7 @@ public:
 
     [[nodiscard]] u64 done() const { return done_; }
     void advance(u64 count);
+    void expect(u64 more) { total_ = done_ + more; }
     void relabel(std::string label);
 
     /// Takes the bar off the terminal, so that a line can be printed. It comes back by itself.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command_line.hpp"
-#include "cli/gfn_report.hpp"
+#include "ringmill/gfn_search.hpp"
 
 namespace ringmill::cli {
 
@@ -10,24 +10,23 @@ namespace ringmill::cli {
 struct SearchContext {
     std::optional<u64> n;
     std::optional<std::string> stem;
-    std::string mode;  ///< Its flag.
     bool json = false;
-    GfnJobOptions job_options;
-    std::function<Device()> open_device;
-    std::function<GfnReport(GfnJob&, const Gfn&, const std::string& stem)> perform;
+    DeviceChoice device;
+    GfnSearchOptions options;  ///< The mode, the results file and the time between checkpoints.
 };
 
 struct SearchChoice {
     void declare(Arguments& arguments);
-    [[nodiscard]] bool any() const { return list || range || depth || sieve_only || no_factors; }
+    [[nodiscard]] bool any() const { return list || range || depth || batch || sieve_only || no_factors; }
 
     std::optional<std::string> list;
     std::optional<std::pair<u32, u32>> range;
     std::optional<u64> depth;
+    std::optional<u64> batch;
     bool sieve_only = false;
     bool no_factors = false;
 };
 
-void search(const SearchChoice& choice, const SearchContext& context);
+Exit search(const SearchChoice& choice, const SearchContext& context);
 
 }  // namespace ringmill::cli

@@ -30,7 +30,8 @@ foreach(subject Runtime Field Ntt Poly Ring Commit Gfn Metal Cuda)
 endforeach()
 ringmill_test(support COMMAND ringmill_tests --gtest_filter=-${others})
 ringmill_test(cli COMMAND Python3::Interpreter -B -m unittest discover --start-directory tests/cli
-              ENVIRONMENT RINGMILL=$<TARGET_FILE:ringmill_program>)
+              ENVIRONMENT RINGMILL=$<TARGET_FILE:ringmill_program> RINGMILL_HAS_MPI=${RINGMILL_HAS_MPI}
+                          RINGMILL_HAS_BOINC=${RINGMILL_HAS_BOINC})
 
 ringmill_test(metal_form COMMAND ringmill_tests --gtest_filter=*.Small*/metal_form* ENVIRONMENT RINGMILL_TEST_DEVICES=metal-form)
 

@@ -27,6 +27,7 @@ struct DeviceInfo {
     std::size_t max_cluster_size = 1;    ///< Groups that can reach each other's local memory.
     bool groups_can_wait = false;        ///< A group may wait for one that has a lower index.
     bool has_matrix_units = false;       ///< It multiplies byte matrices as NVIDIA's GPUs do from Ampere on.
+    std::string vendor;                  ///< As CUDA or OpenCL names the maker.
 };
 
 /// Zero leaves a setting to the device. A limit can only lower what the device offers.

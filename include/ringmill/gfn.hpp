@@ -1,7 +1,9 @@
 // Arithmetic modulo a generalized Fermat number. gfn_job.hpp has the tests of primality.
 #pragma once
 
+#include <compare>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,9 +14,12 @@
 
 namespace ringmill {
 
+class Gfn;
+
 namespace gfn {
 class Engine;
 struct Register;
+using EngineMaker = std::function<std::shared_ptr<Engine>(const std::vector<Gfn>&)>;
 }  // namespace gfn
 
 /// The number F = b^N + 1, with N = 2^n.
@@ -36,7 +41,8 @@ public:
     /// "1534^{2^12} + 1".
     [[nodiscard]] std::string to_string() const;
 
-    bool operator==(const Gfn&) const = default;
+    /// By n, then by b.
+    auto operator<=>(const Gfn&) const = default;
 
 private:
     unsigned n_;

@@ -37,6 +37,10 @@ struct GfnJobOptions {
 
     /// When it says so, the job checks its state, saves it and throws Interrupted.
     std::function<bool()> should_stop;
+
+    /// When the first says so, the job checks its state, saves it, calls the second and goes on.
+    std::function<bool()> should_checkpoint;
+    std::function<void()> on_checkpoint;
 };
 
 /// Work on one number, for one thread. Each long operation resumes from its own checkpoints, whichever device wrote
@@ -75,7 +79,7 @@ public:
     void remove_checkpoints();
 
     /// For the library's own use.
-    GfnJob(std::function<GfnRing()> make_ring, const Gfn& number, GfnJobOptions options);
+    GfnJob(gfn::EngineMaker make_engine, const Gfn& number, GfnJobOptions options);
 
 private:
     struct State;

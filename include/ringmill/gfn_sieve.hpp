@@ -15,6 +15,15 @@ namespace ringmill {
 /// bases, and every line must then agree with it. An error starts with `name` and the line's number.
 std::vector<Gfn> parse_gfn_list(std::string_view text, std::string_view name, std::optional<unsigned> n = {});
 
+/// How far the sieve of the bases from `low` to `high` has come.
+struct GfnSieveProgress {
+    std::uint32_t low;
+    std::uint32_t high;
+    std::uint64_t depth;
+    std::uint64_t survivors;
+    bool finished;
+};
+
 struct GfnSieveOptions {
     static constexpr std::uint64_t max_depth = std::uint64_t{1} << 62;
 
@@ -26,7 +35,7 @@ struct GfnSieveOptions {
 
     /// These may be empty. Each factor is its number's least prime factor, and has been checked on the host.
     std::function<void(std::uint32_t b, std::uint64_t factor)> on_factor;
-    std::function<void(std::uint64_t depth, std::uint64_t survivors)> on_progress;
+    std::function<void(const GfnSieveProgress&)> on_progress;
     std::function<bool()> should_stop;  ///< When it says so, the sieve throws Interrupted.
 };
 

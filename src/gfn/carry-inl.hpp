@@ -17,6 +17,8 @@ namespace ringmill::HWY_NAMESPACE {
 
 /// One column's coefficients, as first + weight middle + M top.
 struct GarnerColumn {
+    [[nodiscard]] i64 low(size_t i) const { return first[i] + i64{middle[i]} * weight; }
+
     const u32* first;
     const i32* middle;
     i32 weight;
@@ -28,15 +30,9 @@ struct GarnerColumn {
 template <bool large>
 void carry_column(const gfn::Radix radix, const GarnerColumn column, u32 multiplier, size_t rows,
                   i64* HWY_RESTRICT carries, i32* HWY_RESTRICT digits) {
-    const i64 top_quotient = radix.top_quotient * multiplier;
     for (size_t row = 0; row < rows; ++row) {
-        const i64 top = column.top[row];
-        const i64 low = column.first[row] + i64{column.middle[row]} * column.weight + top * radix.top_remainder;
         i32 digit = 0;
-        i64 high = top * top_quotient;
-        if constexpr (large) high += radix.divide(low, digit) * multiplier;
-        const i64 scaled = large ? i64{digit} * multiplier : low << (multiplier - 1);
-        carries[row] = high + radix.divide(scaled + carries[row], digit);
+        carries[row] = radix.carry_digit<large>(column.low(row), column.top[row], multiplier, carries[row], digit);
         digits[row] = digit;
     }
 }
@@ -45,12 +41,7 @@ void carry_column(const gfn::Radix radix, const GarnerColumn column, u32 multipl
 inline void absorb_carries(const gfn::Radix radix, size_t rows, const i64* HWY_RESTRICT carries,
                            i32* HWY_RESTRICT digits) {
 #pragma omp simd
-    for (size_t row = 0; row < rows; ++row) {
-        i64 carry = radix.divide(digits[row] + carries[row], digits[row]);
-        carry = radix.divide(digits[rows + row] + carry, digits[rows + row]);
-        carry = radix.divide(digits[2 * rows + row] + carry, digits[2 * rows + row]);
-        digits[3 * rows + row] += static_cast<i32>(carry);
-    }
+    for (size_t row = 0; row < rows; ++row) radix.absorb(carries[row], digits + row, rows);
 }
 
 }  // namespace ringmill::HWY_NAMESPACE

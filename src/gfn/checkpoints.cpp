@@ -21,6 +21,10 @@ public:
 
 }  // namespace
 
+std::unique_ptr<FileLock> lock_stem(const fs::path& stem) {
+    return stem.empty() ? nullptr : std::make_unique<FileLock>(stem.native() + ".lock", "the stem " + stem.native());
+}
+
 Checkpoints::Checkpoints(fs::path stem, std::string operation, const Gfn& number, u64 identity, Notify notify)
     : stem_(std::move(stem)),
       operation_(std::move(operation)),

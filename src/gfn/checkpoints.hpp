@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "gfn/sealed.hpp"
+#include "support/file_lock.hpp"
 
 namespace ringmill::gfn {
 
@@ -20,6 +21,9 @@ struct Checkpoint {
 };
 
 using Notify = std::function<void(const std::string&)>;
+
+/// Null for an empty stem. Throws if another run holds it.
+std::unique_ptr<FileLock> lock_stem(const std::filesystem::path& stem);
 
 /// Two files that are replaced in turn, so that the previous checkpoint is always kept. For a proof it also keeps the
 /// *points*, which are the states at the multiples of a spacing. The caller holds the stem's lock.

@@ -2,15 +2,13 @@
 #include <algorithm>
 
 #include "gfn/engine.hpp"
-#include "runtime/backend.hpp"
 #include "support/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gfn/cpu_engine.cpp"
 #include <hwy/foreach_target.h>
 
-#include "gfn/carry-inl.hpp"
-#include "gfn/channel-inl.hpp"
+#include "gfn/garner-inl.hpp"
 #include "runtime/cpu/simd_target.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,29 +21,15 @@ constexpr size_t lanes = lane_count<u32>;
 constexpr unsigned log_strip = 4;
 constexpr size_t strip_width = pow2(log_strip);
 
-/// Garner's method: digit j is the sum over i <= j of factor[j][i] times digit i, or for i = j the residue.
-using GarnerFactors = std::array<std::array<Factor<u32>, 3>, 3>;
-
-GarnerFactors garner_factors(const std::vector<ntt::Domain>& domains) {
-    GarnerFactors factors{};
-    for (size_t j = 0; j < domains.size(); ++j) {
-        const Modulus& modulus = domains[j].modulus;
-        u64 inverse = 1;
-        for (size_t i = j; i-- > 0;) {
-            inverse = modulus.multiply(inverse, modulus.inverse(domains[i].modulus.value()));
-            factors[j][i] = modulus.factor<u32>(modulus.subtract(0, inverse));
-        }
-        const u64 unscale = modulus.to_montgomery(modulus.inverse_of_pow2(domains[j].log_size));
-        factors[j][j] = modulus.factor<u32>(modulus.multiply(inverse, unscale));
-    }
-    return factors;
-}
-
 template <typename F>
 class CpuEngine final : public gfn::Engine {
 public:
-    CpuEngine(const Stream& on, const Gfn& f, gfn::Fusion fusion, std::vector<ntt::Domain> domains)
-        : Engine(on, f), fusion_(fusion), domains_(std::move(domains)) {
+    CpuEngine(const Stream& on, const Gfn& f, gfn::Fusion fusion, unsigned threads, std::vector<ntt::Domain> domains)
+        : Engine(on, {f}),
+          fusion_(fusion),
+          domains_(std::move(domains)),
+          // A thread pays only if it gets some thousands of digits.
+          threads_(std::clamp<size_t>(packing().size() >> 12, 1, threads)) {
         for (const ntt::Domain& domain : domains_) channels_.emplace_back(domain, log_rows_);
     }
 
@@ -135,24 +119,14 @@ private:
     }
 
     /// Merges a vector of columns, and leaves Garner's digits of its coefficients in `out`, column by column, with each
-    /// prime's a strip's size apart. All digits but the first are centred.
+    /// prime's a strip's size apart.
     void recombine(size_t column, u32* out) {
         u32* first = residues_.data() + offset_of(0, column);
         const size_t prime_pitch = offset_of(1, 0);
         for (size_t j = 0; j < channels_.size(); ++j) {
-            const F field(domains_[j].modulus);
-            const V32 p = splat<u32>(domains_[j].modulus.value());
-            const V32 half = splat<u32>(j == 0 ? 0 : domains_[j].modulus.value() / 2);
             u32* own = first + j * prime_pitch;
             channels_[j].merge_columns(own);
-            for (size_t at = 0; at < rows_ * lanes; at += lanes) {
-                V32 sum = field.add(half, field.mul_factor(load(own + at), F::constant(garner_[j][j])));
-                for (size_t i = 0; i < j; ++i) {
-                    const V32 digit = load(first + i * prime_pitch + at);
-                    sum = field.add(sum, field.mul_factor(i == 0 ? digit : lift(digit, p), F::constant(garner_[j][i])));
-                }
-                store(hn::Sub(sum, half), own + at);
-            }
+            garner_.find_digit(j, first, prime_pitch, rows_ * lanes);
             scatter_tile(own, rows_, lanes, rows_, out + j * strip_size_);
         }
     }
@@ -166,11 +140,8 @@ private:
             }
             i64* carries = all_carries + (strip + 1) % strips * rows_;
             std::fill_n(carries, rows_, 0);
-            const auto weight = static_cast<i32>(channels_.size() == 3 ? domains_[0].modulus.value() : 0);
             for (size_t at = 0; at < strip_size_; at += rows_) {
-                const i32* first = reinterpret_cast<const i32*>(scratch) + at;
-                const GarnerColumn column{scratch + at, first + strip_size_, weight,
-                                          first + (channels_.size() - 1) * strip_size_};
+                const GarnerColumn column = garner_.column(scratch + at, strip_size_);
                 (multiplier > 2 ? carry_column<true> : carry_column<false>)(radix_, column, multiplier, rows_, carries,
                                                                             x.digits.data() + strip * strip_size_ + at);
             }
@@ -184,6 +155,7 @@ private:
 
     gfn::Fusion fusion_;
     std::vector<ntt::Domain> domains_;
+    unsigned threads_;
     // A row must hold a square of leaves. Strips stay in the first-level cache, and rows in the second.
     unsigned log_rows_ = std::min(std::clamp(packing().log_size / 2 - 2, 4U, 8U),
                                   packing().log_size - std::max(2 * floor_log2(lanes), log_strip));
@@ -191,10 +163,8 @@ private:
     size_t columns_ = packing().size() / rows_;
     size_t strip_size_ = strip_width * rows_;
     size_t pitch_ = rows_ * lanes + strip_width;  // A cache line more keeps a row's vectors out of each other's sets.
-    // A thread pays only if it gets some thousands of digits.
-    unsigned threads_ = std::clamp<size_t>(packing().size() >> 12, 1, stream().device().backend().host_threads());
     gfn::Radix radix_{packing().base, domains_};
-    GarnerFactors garner_ = garner_factors(domains_);
+    Garner<F> garner_{domains_};
     std::vector<Channel<F>> channels_;
     Buffer<u32> residues_{stream().device(), offset_of(domains_.size(), 0)};
     Buffer<u32> others_{stream().device(), residues_.size()};  // Of a product's second factor.
@@ -202,12 +172,13 @@ private:
     Buffer<u32> scratch_{stream().device(), threads_* scratch_size_};
 };
 
-std::shared_ptr<gfn::Engine> make_gfn_engine(const Stream& stream, const Gfn& number, gfn::Fusion fusion) {
+std::shared_ptr<gfn::Engine> make_gfn_engine(const Stream& stream, const Gfn& number, gfn::Fusion fusion,
+                                             unsigned threads) {
     const std::vector<ntt::Domain> domains = gfn::choose_domains(gfn::Packing(number), floor_log2(lanes));
     if (domains[0].modulus.has_spare_bit()) {
-        return std::make_shared<CpuEngine<SimdField<u32, true>>>(stream, number, fusion, domains);
+        return std::make_shared<CpuEngine<SimdField<u32, true>>>(stream, number, fusion, threads, domains);
     }
-    return std::make_shared<CpuEngine<SimdField<u32, false>>>(stream, number, fusion, domains);
+    return std::make_shared<CpuEngine<SimdField<u32, false>>>(stream, number, fusion, threads, domains);
 }
 
 }  // namespace
@@ -217,11 +188,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ringmill::gfn {
 
-std::shared_ptr<Engine> make_cpu_engine(const Stream& stream, const Gfn& number, Fusion fusion) {
+std::shared_ptr<Engine> make_cpu_engine(const Stream& stream, const Gfn& number, Fusion fusion, unsigned threads) {
     // Fewer digits would not fill a square of the widest vectors.
     const auto make = Packing(number).log_size < 8 ? HWY_CHOOSE_FALLBACK(make_gfn_engine)
                                                    : RINGMILL_SIMD_CHOOSE(stream.device(), make_gfn_engine);
-    return make(stream, number, fusion);
+    return make(stream, number, fusion, threads);
 }
 
 }  // namespace ringmill::gfn

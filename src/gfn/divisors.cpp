@@ -1,6 +1,10 @@
 #include "gfn/divisors.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "field/modulus.hpp"
+#include "support/parallel.hpp"
 
 namespace ringmill::gfn {
 
@@ -15,17 +19,30 @@ Divisors::Divisors(unsigned n) : log_step_(n + 1) {
     }
 }
 
-std::vector<u64> Divisors::next(u64 count) {
-    std::vector<u8> is_struck(count);
-    for (auto& [prime, k] : small_primes_) {
-        for (; k < next_k_ + count; k += prime) is_struck[k - next_k_] = 1;
+std::vector<u64> Divisors::sieve(u64 first, u64 end) const {
+    std::vector<u8> stands(end - first, 1);
+    u8* const marks = stands.data();
+    for (const auto [prime, first_k] : small_primes_) {
+        u64 i = first_k >= first ? first_k - first : (prime - (first - first_k) % prime) % prime;
+        for (; i < end - first; i += prime) marks[i] = 0;
     }
-    std::vector<u64> divisors;
-    for (u64 i = 0; i < count; ++i) {
-        if (is_struck[i] == 0) divisors.push_back(((next_k_ + i) << log_step_) + 1);
-    }
-    next_k_ += count;
+    // A branch on the marks could not be predicted.
+    std::vector<u64> divisors(std::count(stands.begin(), stands.end(), 1) + 1);
+    for (u64 k = first, found = 0; k < end; found += marks[k++ - first]) divisors[found] = (k << log_step_) + 1;
+    divisors.pop_back();
     return divisors;
+}
+
+std::vector<u64> Divisors::between(u64 first, u64 end, unsigned threads) const {
+    constexpr u64 piece = 256 * KiB;  // It stays in a core's cache.
+    std::vector<std::vector<u64>> pieces(ceil_div(end - first, piece));
+    parallel_for(threads, pieces.size(), [&](size_t i, unsigned /*worker*/) {
+        pieces[i] = sieve(first + i * piece, std::min(end, first + (i + 1) * piece));
+    });
+    std::vector<u64> all;
+    all.reserve(std::transform_reduce(pieces.begin(), pieces.end(), size_t{0}, std::plus(), std::ranges::size));
+    for (const std::vector<u64>& each : pieces) all.insert(all.end(), each.begin(), each.end());
+    return all;
 }
 
 }  // namespace ringmill::gfn

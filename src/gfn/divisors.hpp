@@ -12,20 +12,18 @@ class Divisors {
 public:
     explicit Divisors(unsigned n);
 
-    /// All up to this have been given.
-    [[nodiscard]] u64 reached() const { return next_k_ << log_step_; }
-
-    /// Those for the next `count` values of k.
-    std::vector<u64> next(u64 count);
+    /// Those for k from `first`, which is at least 1, to just before `end`.
+    [[nodiscard]] std::vector<u64> between(u64 first, u64 end, unsigned threads) const;
 
 private:
     struct SmallPrime {
         u64 prime;
-        u64 next_k;  ///< The next whose number it divides.
+        u64 first_k;  ///< The first whose number it divides, and is not.
     };
 
+    [[nodiscard]] std::vector<u64> sieve(u64 first, u64 end) const;
+
     unsigned log_step_;
-    u64 next_k_ = 1;
     std::vector<SmallPrime> small_primes_;
 };
 

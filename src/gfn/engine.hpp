@@ -3,10 +3,14 @@
 // The L digits form a matrix, filled row by row. A product transforms down the columns, then multiplies each row as a
 // polynomial, and then transforms the columns back and carries. Columns are handled a *strip* at a time, and
 // the part of a row that lies in a strip is a segment.
+//
+// An engine works on one or more numbers in step, its *members*. They share the primes and the twiddles.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "gfn/plan.hpp"
 #include "ringmill/gfn.hpp"
@@ -28,7 +32,8 @@ struct Layout {
     }
 };
 
-/// A residue: balanced digits and, if `pending`, the carry that each segment has yet to absorb.
+/// A residue for each member, one after the other: balanced digits and, if `pending`, the carry that each segment has
+/// yet to absorb.
 struct Register {
     Buffer<i32> digits;
     Buffer<i64> carries;
@@ -42,19 +47,28 @@ enum class Fusion {
     both_passes,   ///< A squaring's last pass and the next one's first are one, where the device allows that.
 };
 
-class Engine {
+/// At least one number. Their packings have one size.
+using Members = std::vector<Gfn>;
+
+/// The packing with the largest base, whose primes serve all.
+Packing widest_packing(const Members& members);
+
+class Engine : public std::enable_shared_from_this<Engine> {
 public:
-    Engine(Stream stream, const Gfn& number) : stream_(std::move(stream)), number_(number), packing_(number) {}
+    Engine(Stream stream, Members members)
+        : stream_(std::move(stream)), members_(std::move(members)), packing_(widest_packing(members_)) {}
     virtual ~Engine() = default;
 
     [[nodiscard]] const Stream& stream() const { return stream_; }
-    [[nodiscard]] const Gfn& number() const { return number_; }
+    [[nodiscard]] const Members& members() const { return members_; }
+    [[nodiscard]] size_t count() const { return members_.size(); }
     [[nodiscard]] const Packing& packing() const { return packing_; }
 
     [[nodiscard]] virtual Layout layout() const = 0;
     [[nodiscard]] virtual size_t size_bytes() const = 0;
 
-    /// There is at least one multiplier. These two take registers with or without pending carries.
+    /// The multipliers are by step, then by member, and there is at least one step. These two take registers with or
+    /// without pending carries.
     virtual void square(Register& x, std::span<const u8> multipliers) = 0;
     virtual void multiply(Register& x, const Register& y) = 0;
 
@@ -63,15 +77,31 @@ public:
 
 private:
     Stream stream_;
-    Gfn number_;
+    Members members_;
     Packing packing_;
 };
 
 /// Every fusion gives the same results.
-std::shared_ptr<Engine> make_engine(const Stream& stream, const Gfn& number, Fusion fusion = Fusion::both_passes);
+std::shared_ptr<Engine> make_engine(const Stream& stream, const Members& members, Fusion fusion = Fusion::both_passes);
 
+inline EngineMaker engine_maker(const Stream& stream) {
+    return [stream](const Members& members) { return make_engine(stream, members); };
+}
+
+/// How many members of 2^log_size digits keep a device busy.
+size_t best_member_count(const Device& device, unsigned log_size);
+
+/// Each is for the cases that `make_engine` gives it.
 std::shared_ptr<Engine> make_schoolbook_engine(const Stream& stream, const Gfn& number);
-std::shared_ptr<Engine> make_cpu_engine(const Stream& stream, const Gfn& number, Fusion fusion);
-std::shared_ptr<Engine> make_gpu_engine(const Stream& stream, const Gfn& number, Fusion fusion);
+std::shared_ptr<Engine> make_cpu_engine(const Stream& stream, const Gfn& number, Fusion fusion, unsigned threads);
+std::shared_ptr<Engine> make_lane_engine(const Stream& stream, const Members& members);
+std::shared_ptr<Engine> make_gpu_engine(const Stream& stream, const Members& members, Fusion fusion);
+
+/// The most members of a lane engine.
+size_t lane_engine_width(const Device& device);
+
+/// An engine whose work is shared out among engines for `width` members each, which `make` gives.
+std::shared_ptr<Engine> side_by_side(const Stream& stream, const Members& members, size_t width,
+                                     const EngineMaker& make);
 
 }  // namespace ringmill::gfn

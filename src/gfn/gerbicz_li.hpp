@@ -9,6 +9,7 @@
 
 #include <optional>
 
+#include "gfn/engine.hpp"
 #include "gfn/sealed.hpp"
 
 namespace ringmill::gfn {
@@ -19,34 +20,42 @@ void raise(const GfnRing& ring, GfnResidue& x, u64 steps, unsigned base, const m
 /// The power of two G that makes the check of so many steps cheapest.
 u64 best_block(double steps);
 
-/// A run of blocks from a state that is known to be right. The exponent and `start` must outlive it.
+/// Where one member's run starts. The digits are known to be right.
+struct RunStart {
+    unsigned base;
+    const mpz_class& exponent;
+    const Sealed& digits;
+};
+
+/// A run of blocks for all members of an engine, each with a check of its own. The engine, the exponents and the
+/// starts' digits must outlive it.
 class GerbiczLi {
 public:
-    /// The steps take the exponent's bits from `position` down, and `block` divides that position.
-    GerbiczLi(const GfnRing& ring, unsigned base, const mpz_class& exponent, const Sealed& start, u64 position,
-              u64 block);
+    /// The steps take the exponents' bits from `position` down.
+    GerbiczLi(Engine& engine, std::vector<RunStart> starts, u64 position, u64 block);
 
     [[nodiscard]] u64 position() const { return position_; }
 
     /// Goes on to a position in the present block, or to its end.
     void advance_to(u64 position);
 
-    /// The state. The run goes on from what is returned, so that the check covers the download too.
-    Sealed snapshot();
+    /// A member's state. The run goes on from what is returned, so that the check covers the download too.
+    Sealed snapshot(size_t member);
 
-    /// At the end of a block: the state, if every step so far was right.
-    std::optional<Sealed> verify();
+    /// At the end of a block: each member's state, if every step of it so far was right.
+    std::vector<std::optional<Sealed>> verify();
 
 private:
-    GfnRing ring_;
-    unsigned base_;
-    const mpz_class& exponent_;
-    const Sealed& start_;
+    [[nodiscard]] Register upload_starts() const;
+
+    Engine& engine_;
+    std::vector<RunStart> starts_;
     u64 position_;
     u64 block_;
-    GfnResidue x_;
-    GfnResidue product_;
-    mpz_class sum_;
+    u64 block_end_;
+    Register x_;
+    Register product_;
+    std::vector<mpz_class> sums_;
 };
 
 }  // namespace ringmill::gfn

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "gfn/gpu_plan.hpp"
-#include "runtime/put_bytes.hpp"
+#include "runtime/outbox.hpp"
 #include "runtime/throttle.hpp"
 #include "support/parallel.hpp"
 
@@ -73,13 +73,12 @@ struct Division {
 
 class GpuEngine final : public Engine {
 public:
-    GpuEngine(const Stream& on, const Gfn& f, Fusion fusion) : Engine(on, f), fusion_(fusion) {
+    GpuEngine(const Stream& on, const Members& all, Fusion fusion) : Engine(on, all), fusion_(fusion) {
         for (const GpuPass& pass : plan_.divisions) divisions_.emplace_back(on, plan_, pass);
-        // The first strip waits for the last, so a second group must be able to run beside it.
+        // A member's first strip waits for its last, so a second group must be able to run beside it.
         const bool can_turn = device().info().groups_can_wait && device().info().compute_units > 1;
         if (fusion == Fusion::both_passes && can_turn) {
-            mailboxes_ = Buffer<u64>(device(), packing().size() >> plan_.layout().log_strip);
-            multipliers_ = Buffer<u8>(device(), replayed_steps);
+            mailboxes_ = Buffer<u64>(device(), digit_count() >> plan_.layout().log_strip);
             on.clear(mailboxes_);
         }
         compile_kernels();
@@ -95,13 +94,17 @@ public:
     }
 
     void square(Register& x, std::span<const u8> multipliers) override {
-        const size_t run = mailboxes_.empty() ? 1 : multipliers.size();
+        const size_t run = mailboxes_.empty() ? count() : multipliers.size();
         const std::vector<Launch> rows = row_launches(true);
-        for (; !multipliers.empty(); multipliers = multipliers.subspan(run)) {
+        for (size_t first = 0; first < multipliers.size(); first += run) {
             split(residues_, x);
-            turn(multipliers.first(run - 1));
+            turn(multipliers.subspan(first, run - count()));
+            // The multipliers of runs of one step are sent for many runs at once.
+            const size_t last = first + run - count();
+            const size_t slot = first % multipliers_.size();
+            if (slot == 0) send(multipliers.subspan(last, std::min(multipliers.size() - last, multipliers_.size())));
             launch(rows);
-            merge(x, multipliers[run - 1]);
+            merge(x, multipliers_.slice(slot));
         }
     }
 
@@ -109,19 +112,31 @@ public:
         split(residues_, x);
         split(others_, y);
         launch(row_launches(false));
-        merge(x, 1);
+        merge(x, ones_);
     }
 
     void flush(Register& x) override {
         if (!x.pending) return;
-        const size_t count = x.carries.size();
-        flush_.launch(stream(), ceil_div(count, flush_.group_size()), x.digits, x.carries, static_cast<u32>(count),
-                      plan_.layout().log_rows, plan_.layout().log_strip, radix_);
+        const size_t segments = x.carries.size();
+        flush_.launch(stream(), ceil_div(segments, flush_.group_size()), x.digits, x.carries,
+                      static_cast<u32>(segments), plan_.layout().log_rows, plan_.layout().log_strip, plan_.log_size,
+                      radixes_);
         x.pending = false;
     }
 
 private:
     [[nodiscard]] const Device& device() const { return stream().device(); }
+    [[nodiscard]] size_t digit_count() const { return count() * packing().size(); }
+
+    [[nodiscard]] std::vector<Radix> make_radixes() const {
+        std::vector<Radix> radixes;
+        for (const Gfn& member : members()) radixes.emplace_back(Packing(member).base, plan_.domains);
+        return radixes;
+    }
+
+    void send(std::span<const u8> multipliers) {
+        outbox_.send(multipliers_.slice(0, multipliers.size()).as<std::byte>(), std::as_bytes(multipliers));
+    }
 
     /// Each takes a second or two the first time, so they are compiled side by side.
     void compile_kernels() const {
@@ -134,7 +149,7 @@ private:
 
     void split(const Buffer<u32>& to, const Register& x) {
         split_strips_.launch(stream(), plan_.strip_count(), to, strip_twiddles_.split, x.digits, x.carries,
-                             static_cast<u32>(x.pending), radix_);
+                             static_cast<u32>(x.pending), radixes_);
     }
 
     /// Everything between splitting the columns and merging them.
@@ -157,9 +172,9 @@ private:
         for (const Launch& each : launches) stream().queue().launch(*each.program, each.dispatch, each.arguments);
     }
 
-    void merge(Register& x, u32 multiplier) {
+    void merge(Register& x, const Buffer<u8>& multipliers) {
         merge_strips_.launch(stream(), plan_.strip_count(), residues_, strip_twiddles_.merge, x.digits, x.carries,
-                             multiplier, radix_);
+                             multipliers, radixes_);
         x.pending = true;
         if (fusion_ == Fusion::none) flush(x);
         count_steps(1);
@@ -169,14 +184,13 @@ private:
     void turn(std::span<const u8> multipliers) {
         while (!multipliers.empty()) {
             // Replays of a few lengths serve every run.
-            const size_t steps = std::bit_floor(std::min(multipliers.size(), replayed_steps));
-            runtime::put_bytes(stream(), multipliers_.slice(0, steps).as<std::byte>(),
-                               std::as_bytes(multipliers.first(steps)));
+            const size_t steps = std::bit_floor(std::min(multipliers.size() / count(), replayed_steps));
+            send(multipliers.first(steps * count()));
             std::function<void()>& replay = replays_[steps];
             if (!replay) replay = make_replay(steps);
             replay();
             count_steps(steps);
-            multipliers = multipliers.subspan(steps);
+            multipliers = multipliers.subspan(steps * count());
         }
     }
 
@@ -186,7 +200,8 @@ private:
         for (size_t step = 0; step < steps; ++step) {
             launches.insert(launches.end(), rows.begin(), rows.end());
             launches.push_back(turn_strips_.bind(stream(), plan_.strip_count(), residues_, strip_twiddles_.merge,
-                                                 strip_twiddles_.split, mailboxes_, multipliers_.slice(step), radix_));
+                                                 strip_twiddles_.split, mailboxes_, multipliers_.slice(step * count()),
+                                                 radixes_));
         }
         return stream().queue().make_replay(std::move(launches));
     }
@@ -194,18 +209,20 @@ private:
     void count_steps(size_t steps) {
         unpaced_steps_ += steps;
         // A few milliseconds of work. Long steps come fewer at a time, which keeps a driver's queue from filling.
-        if (unpaced_steps_ < std::min<size_t>(replayed_steps, pow2(27) / packing().size())) return;
+        if (unpaced_steps_ < std::min<size_t>(replayed_steps, pow2(27) / digit_count())) return;
         unpaced_steps_ = 0;
         throttle_.pace(stream());
     }
 
     Fusion fusion_;
-    GpuPlan plan_{device().info(), packing()};
-    Radix radix_{packing().base, plan_.domains};
-    Buffer<u32> residues_{device(), plan_.domains.size() * packing().size()};
+    GpuPlan plan_{device().info(), packing(), count()};
+    Buffer<Radix> radixes_ = stream().upload(make_radixes());
+    Buffer<u32> residues_{device(), plan_.domains.size() * digit_count()};
     Buffer<u32> others_{device(), residues_.size()};  // Of a product's second factor.
     Buffer<u64> mailboxes_;                           // Empty unless both passes are fused.
-    Buffer<u8> multipliers_;
+    Buffer<u8> multipliers_{device(), replayed_steps* count()};
+    Buffer<u8> ones_ = stream().upload(std::vector<u8>(count(), 1));
+    runtime::Outbox outbox_{stream()};
     Twiddles strip_twiddles_{stream(), plan_, plan_.strips};
     Twiddles row_twiddles_{stream(), plan_, plan_.rows, true};
     Table leaf_roots_ = upload_tables(stream(), plan_, leaf_roots);
@@ -224,8 +241,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<Engine> make_gpu_engine(const Stream& stream, const Gfn& number, Fusion fusion) {
-    return std::make_shared<GpuEngine>(stream, number, fusion);
+std::shared_ptr<Engine> make_gpu_engine(const Stream& stream, const Members& members, Fusion fusion) {
+    return std::make_shared<GpuEngine>(stream, members, fusion);
 }
 
 }  // namespace ringmill::gfn

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "support/fail.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 /// All as logarithms. The last round of a row must have room for a leaf: see WHOLE_ROWS in the core's group.cl.
 struct Shape {
     unsigned from_size, row, row_points, leaf, strip_points;
+    unsigned strip = 3;  // Wider strips need more local memory, and pay only in a batch.
 };
 
 /// From 2^17 digits up, the fastest on an H100.
@@ -25,8 +27,16 @@ constexpr std::array<Shape, 8> shapes{{{22, 14, 5, 3, 5},
                                        {9, 6, 3, 2, 3},
                                        {6, 3, 3, 2, 3}}};
 
-/// Wider strips gain nothing, and need more local memory.
-constexpr unsigned log_strip = 3;
+/// The same for members that fill the device, where it is the work that counts and not the time that it takes a thread.
+/// Larger ones take the shapes above.
+constexpr std::array<Shape, 8> batch_shapes{{{18, 12, 4, 3, 5, 4},
+                                             {17, 11, 4, 2, 5, 4},
+                                             {16, 10, 5, 3, 5, 4},
+                                             {15, 10, 5, 3, 4, 4},
+                                             {14, 8, 4, 3, 5, 4},
+                                             {13, 8, 4, 3, 4, 4},
+                                             {11, 6, 3, 2, 4, 4},
+                                             {10, 6, 3, 2, 3, 4}}};
 
 /// Strips stage their digits there even when their transform needs no exchange.
 size_t local_bytes(const ntt::GroupShape& shape) { return shape.padded_words() * sizeof(u32); }
@@ -41,6 +51,19 @@ Shape choose_shape(const DeviceInfo& device, unsigned log_size) {
     return *std::find_if(shapes.begin(), shapes.end() - 1, [&](const Shape& shape) {
         return shape.from_size <= log_size && fits(device, {shape.row, shape.row_points});
     });
+}
+
+/// Nothing unless the members fill the device, and it can hold the rows and the strips of three primes.
+std::optional<Shape> batch_shape(const DeviceInfo& device, unsigned log_size, size_t members) {
+    if (members == 1 || members << log_size < device.compute_units * pow2(11) || log_size > batch_shapes[0].from_size)
+        return {};
+    for (const Shape& shape : batch_shapes) {
+        if (shape.from_size > log_size) continue;
+        const ntt::GroupShape strip{log_size - shape.row + shape.strip, shape.strip_points};
+        return fits(device, {shape.row, shape.row_points}) && fits(device, strip, 3) ? std::optional(shape)
+                                                                                     : std::nullopt;
+    }
+    return {};
 }
 
 /// 32 points do best with 80 registers, unless that leaves a multiprocessor only one group.
@@ -82,7 +105,6 @@ void define_garner(runtime::Defines& defines, const std::vector<ntt::Domain>& do
     };
     const u64 p0 = domains[0].modulus.value();
     const u64 p1 = domains[1].modulus.value();
-    defines.set("PRIMES", domains.size());
     if (domains.size() == 2) {
         defines.set("GARNER_1", fmt::format("{}u", scaled_inverse(1, p0)));
         return;
@@ -94,19 +116,22 @@ void define_garner(runtime::Defines& defines, const std::vector<ntt::Domain>& do
 
 }  // namespace
 
-GpuPlan::GpuPlan(const DeviceInfo& info, const Packing& packing) : device(info), log_size(packing.log_size) {
-    const Shape shape = choose_shape(device, log_size);
+GpuPlan::GpuPlan(const DeviceInfo& info, const Packing& packing, size_t member_count)
+    : device(info), log_size(packing.log_size), members(member_count) {
+    const std::optional<Shape> for_batch = batch_shape(device, log_size, members);
+    const Shape shape = for_batch.value_or(choose_shape(device, log_size));
     domains = choose_domains(packing, shape.leaf);
 
     const unsigned row_depth = log_size - shape.row;
-    strips = column_pass(device, {0, row_depth}, log_strip, shape.strip_points, domains.size());
+    strips = column_pass(device, {0, row_depth}, shape.strip, shape.strip_points, domains.size());
     for (unsigned depth = strips.subtrees.stages; depth < row_depth; depth += divisions.back().subtrees.stages) {
         divisions.push_back(division_pass(device, {depth, row_depth - depth}, shape.row));
     }
 
     // Short rows share a group.
     ntt::GroupShape group{shape.row, shape.row_points, shape.leaf};
-    while (group.group_size() < std::min<size_t>(64, device.max_group_size) && group.log_tile < log_size) {
+    while (group.group_size() < std::min<size_t>(for_batch ? 128 : 64, device.max_group_size) &&
+           group.log_tile < log_size) {
         ++group.log_tile;
     }
     rows = {{row_depth, shape.row - shape.leaf}, group};
@@ -117,6 +142,7 @@ runtime::KernelSpec GpuPlan::kernel(std::string_view name, const GpuPass& pass) 
     for (const ntt::Domain& domain : domains) parts.push_back(domain.part(pass.subtrees.depth, pass.subtrees.stages));
     runtime::KernelSpec spec = ntt::group_kernel(fmt::format("gfn/kernels/{}.cl", name), parts, pass.shape);
     spec.defines.set("LOG_SIZE", log_size).set("LOG_ROW", log_size - pass.subtrees.depth - pass.subtrees.stages);
+    spec.defines.set("PRIMES", domains.size());
     spec.local_bytes = local_bytes(pass.shape);
     return spec;
 }

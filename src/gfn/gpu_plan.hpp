@@ -16,14 +16,14 @@ struct GpuPass {
 };
 
 struct GpuPlan {
-    GpuPlan(const DeviceInfo& info, const Packing& packing);
+    GpuPlan(const DeviceInfo& info, const Packing& packing, size_t member_count = 1);
 
     [[nodiscard]] Layout layout() const { return {strips.subtrees.stages, strips.shape.log_columns}; }
 
     /// The groups of a launch. A group of `strips` takes all primes, and any other takes one.
-    [[nodiscard]] size_t strip_count() const { return pow2(log_size - strips.shape.log_tile); }
+    [[nodiscard]] size_t strip_count() const { return members << (log_size - strips.shape.log_tile); }
     [[nodiscard]] size_t group_count(const GpuPass& pass) const {
-        return domains.size() << (log_size - pass.shape.log_tile);
+        return members * domains.size() << (log_size - pass.shape.log_tile);
     }
 
     /// `name` is split_strips, merge_strips or turn_strips.
@@ -33,6 +33,7 @@ struct GpuPlan {
 
     DeviceInfo device;
     unsigned log_size;
+    size_t members;
     std::vector<ntt::Domain> domains;
     GpuPass strips{};
     std::vector<GpuPass> divisions;  ///< None, unless the device's groups are too small for the rows.

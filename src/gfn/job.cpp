@@ -1,11 +1,8 @@
-#include <algorithm>
-
 #include "gfn/digits.hpp"
 #include "gfn/gerbicz_li.hpp"
-#include "gfn/operation.hpp"
-#include "gfn/primality.hpp"
+#include "gfn/powering.hpp"
 #include "gfn/proof.hpp"
-#include "support/file_lock.hpp"
+#include "gfn/task.hpp"
 #include "support/files.hpp"
 
 namespace ringmill {
@@ -13,10 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using gfn::Operation;
-
-GfnResult result_of(const Gfn& number, const GfnDigits& residue) {
-    return {gfn::is_one(residue), gfn::low_64_bits(residue, number.b()), gfn::old_residue(residue)};
-}
 
 /// Zero satisfies every identity that a proof rests on, and no power of 2 is zero.
 void reject_zero(const fs::path& file, const GfnDigits& residue) {
@@ -31,11 +24,11 @@ gfn::Proof load_proof(const fs::path& path, const Gfn& number) {
 
 /// The proof's last claim. `result` gets what the proof says of the number.
 gfn::Claim reduce(Operation& operation, const fs::path& path, const gfn::Proof& proof, GfnResult& result) {
-    const Gfn number = operation.ring().number();
+    const Gfn number = operation.number();
     const mpz_class exponent = gfn::exponent_of(number);
     gfn::Claim claim = operation.agreed([&] { return gfn::reduce_proof(operation.ring(), proof, exponent); });
     reject_zero(path, claim.outcome);
-    result = result_of(number, proof.mu[0]);
+    result = gfn::result_of(number, proof.mu[0]);
     result.pkey = gfn::hash64(claim.outcome);
     return claim;
 }
@@ -47,31 +40,10 @@ GfnDigits evaluate(Operation& operation, const gfn::Certificate& certificate) {
         gfn::raise(operation.ring(), x, 0, 2, certificate.exponent >> certificate.steps);
         return operation.ring().digits(x);
     });
-    const gfn::Exponent exponent{certificate.exponent, certificate.steps};
-    gfn::Checkpoint state = operation.resume({.position = exponent.steps, .digits = std::move(start)}, exponent);
-    operation.power(state, exponent);
-    return state.digits.open();
-}
-
-gfn::Checkpoint from_one(const Operation& operation, const gfn::Exponent& exponent) {
-    return {.position = exponent.steps, .digits = gfn::digits_of_one(operation.ring().number())};
-}
-
-/// Finishes the test and makes its proof. A point may be damaged while it waits on disk, and is then computed again.
-gfn::Proof test_and_prove(Operation& operation, gfn::Checkpoint& state, const gfn::Exponent& exponent) {
-    const auto point = [&](u64 i) { return operation.checkpoints().point(i * exponent.point_spacing); };
-    const auto attempt = [&] {
-        operation.power(state, exponent);
-        return operation.agreed([&] { return gfn::make_proof(operation.ring(), state.digits.open(), point); });
-    };
-    try {
-        return attempt();
-    } catch (const InputError&) {
-        state = operation.checkpoints()
-                    .back_to_whole_points(std::move(state), exponent.steps, exponent.point_spacing)
-                    .value_or(from_one(operation, exponent));
-        return attempt();
-    }
+    gfn::Exponentiation rest(operation, certificate.exponent,
+                             {.position = certificate.steps, .digits = std::move(start)});
+    gfn::power(rest);
+    return rest.state.digits.open();
 }
 
 u64 identity_of(const gfn::Certificate& certificate) {
@@ -87,39 +59,30 @@ u64 identity_of(const gfn::Proof& proof) {
 }  // namespace
 
 struct GfnJob::State {
-    State(const Gfn& f, GfnJobOptions chosen, std::function<GfnRing()> ring_maker)
-        : number(f), options(std::move(chosen)), make_ring(std::move(ring_maker)) {
-        if (std::has_single_bit(number.b())) {
-            fail("gfn: b = {} is a power of two, so the test would call b^N + 1 a probable prime whatever it is",
-                 number.b());
-        }
-        if (!(options.checkpoint_seconds > 0)) {
-            fail("gfn: the time between checkpoints must be above 0, not {}", options.checkpoint_seconds);
-        }
+    State(const Gfn& f, GfnJobOptions chosen, gfn::EngineMaker maker)
+        : number(f), options(std::move(chosen)), make_engine(std::move(maker)) {
+        gfn::require_testable(number, options);
     }
 
-    /// The ring takes seconds to make, so it waits until the files are known to be usable.
     Operation& begin(const std::string& name, u64 identity = 0) {
-        if (!options.stem.empty() && !lock) {
-            lock.emplace(options.stem.native() + ".lock", "the stem " + options.stem.native());
-        }
-        return operation.emplace(make_ring, options, name, identity);
+        if (!lock) lock = gfn::lock_stem(options.stem);
+        return operation.emplace(make_engine, number, options, name, identity);
     }
 
     [[nodiscard]] Writers writers() const { return lock ? Writers::one : Writers::many; }
 
     Gfn number;
     GfnJobOptions options;
-    std::function<GfnRing()> make_ring;
-    std::optional<FileLock> lock;
+    gfn::EngineMaker make_engine;
+    std::unique_ptr<FileLock> lock;
     std::optional<Operation> operation;
 };
 
 GfnJob::GfnJob(const Stream& stream, const Gfn& number, GfnJobOptions options)
-    : GfnJob([=] { return GfnRing(stream, number); }, number, std::move(options)) {}
+    : GfnJob(gfn::engine_maker(stream), number, std::move(options)) {}
 
-GfnJob::GfnJob(std::function<GfnRing()> make_ring, const Gfn& number, GfnJobOptions options)
-    : state_(std::make_unique<State>(number, std::move(options), std::move(make_ring))) {}
+GfnJob::GfnJob(gfn::EngineMaker make_engine, const Gfn& number, GfnJobOptions options)
+    : state_(std::make_unique<State>(number, std::move(options), std::move(make_engine))) {}
 
 GfnJob::GfnJob(GfnJob&& other) noexcept = default;
 GfnJob& GfnJob::operator=(GfnJob&& other) noexcept = default;
@@ -127,36 +90,12 @@ GfnJob::~GfnJob() = default;
 
 Gfn GfnJob::number_in(const fs::path& file) { return gfn::read_number(file); }
 
-GfnResult GfnJob::test() {
-    Operation& operation = state_->begin("test");
-    const mpz_class bits = gfn::exponent_of(state_->number);
-    const gfn::Exponent exponent{bits, gfn::bit_length(bits)};
-    gfn::Checkpoint state = operation.resume(from_one(operation, exponent), exponent);
-    operation.power(state, exponent);
-    return result_of(state_->number, state.digits.open());
-}
+GfnResult GfnJob::test() { return gfn::run(*gfn::test_task(state_->begin("test"))); }
 
 GfnResult GfnJob::test_with_proof(const fs::path& proof) {
     require_writable(proof);
     Operation& operation = state_->begin("proof");
-    const mpz_class bits = gfn::exponent_of(state_->number);
-    const u64 spacing = gfn::proof_spacing(bits, gfn::proof_depth);
-    const gfn::Exponent exponent{bits, spacing << gfn::proof_depth, spacing};
-    gfn::Checkpoint state = operation.resume(from_one(operation, exponent), exponent);
-    const gfn::Proof made = test_and_prove(operation, state, exponent);
-    const GfnDigits outcome = operation.agreed([&] { return gfn::proof_outcome(operation.ring(), made); });
-    if (gfn::is_zero(outcome)) Operation::fail_wiped();
-
-    GfnResult result = result_of(state_->number, state.digits.open());
-    result.pkey = gfn::hash64(outcome);
-    try {
-        made.save(proof, state_->number, state_->writers());
-    } catch (const InputError& error) {
-        fail("{}. The test is done{}: {} is {}, res64 = {:016X}", error.what(),
-             operation.save(state) ? ", and the next run only writes the proof" : "", state_->number.to_string(),
-             result.probable_prime ? "a probable prime" : "composite", result.res64);
-    }
-    return result;
+    return gfn::run(*gfn::proof_task(operation, proof, state_->writers()));
 }
 
 GfnResult GfnJob::verify_proof(const fs::path& proof) {
@@ -191,7 +130,7 @@ u64 GfnJob::check_certificate(const fs::path& certificate) {
     return gfn::hash64(evaluate(state_->begin("check", identity_of(loaded)), loaded));
 }
 
-bool GfnJob::prove_prime() { return gfn::prove_prime(state_->begin("prime")); }
+bool GfnJob::prove_prime() { return gfn::run(*gfn::primality_task(state_->begin("prime"))).probable_prime; }
 
 double GfnJob::seconds() const { return state_->operation ? state_->operation->seconds() : 0; }
 

@@ -43,6 +43,7 @@ std::vector<ntt::Domain> choose_domains(const Packing& packing, unsigned log_lea
 
 /// The constants that turn coefficients into digits. kernels/radix.cl has the same struct.
 struct Radix {
+    Radix() = default;
     Radix(u32 digit_base, const std::vector<ntt::Domain>& domains);
 
     /// For |t| < 2^63 - 2B: returns q, and sets the digit to t - q B, which lies in [-B/2, B/2 + 5].
@@ -57,6 +58,24 @@ struct Radix {
         const u64 quotient = (estimate >> shift) - bias_quotient;
         digit = static_cast<i32>(static_cast<u32>(t) - static_cast<u32>(quotient) * base);
         return static_cast<i64>(quotient);
+    }
+
+    /// Sets the digit from multiplier (low + M top) + carry, and returns the next carry. A multiplier above 2 needs
+    /// `large`, which divides before it multiplies.
+    template <bool large>
+    i64 carry_digit(i64 low, i64 top, u32 multiplier, i64 carry, i32& digit) const {
+        low += top * top_remainder;
+        i64 high = top * (top_quotient * multiplier);
+        if constexpr (large) high += divide(low, digit) * multiplier;
+        return high + divide((large ? i64{digit} * multiplier : low << (multiplier - 1)) + carry, digit);
+    }
+
+    /// Adds a carry to the first four of some digits that lie `stride` apart.
+    void absorb(i64 carry, i32* digits, size_t stride) const {
+        carry = divide(digits[0] + carry, digits[0]);
+        carry = divide(digits[stride] + carry, digits[stride]);
+        carry = divide(digits[2 * stride] + carry, digits[2 * stride]);
+        digits[3 * stride] += static_cast<i32>(carry);
     }
 
     u64 reciprocal;     ///< floor(2^(64 + shift) / B).

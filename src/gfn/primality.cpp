@@ -1,9 +1,10 @@
-#include "gfn/primality.hpp"
-
+// Brillhart, Lehmer and Selfridge: F is prime if, for each prime p that divides b, some base a has a^(F - 1) = 1 and
+// a^((F - 1)/p) != 1. One long exponentiation, to b^(N - 1), serves every p for a base.
 #include <algorithm>
 
 #include "field/primes.hpp"
 #include "gfn/digits.hpp"
+#include "gfn/task.hpp"
 
 namespace ringmill::gfn {
 namespace {
@@ -40,24 +41,20 @@ std::vector<Summary> last_powers(const GfnRing& ring, const GfnDigits& y, const 
     return powers;
 }
 
-}  // namespace
+class PrimalityTask final : public Task {
+public:
+    PrimalityTask(Operation& operation, const mpz_class& f, const mpz_class& bits)
+        : Task({operation, bits, Exponentiation::from_one(operation.number(), bit_length(bits), bases_for(f)[0])}),
+          f_(f) {
+        skip_a_factor();
+    }
 
-bool prove_prime(Operation& operation) {
-    const Gfn number = operation.ring().number();
-    const mpz_class f = exponent_of(number) + 1;
-    const mpz_class bits = (f - 1) / number.b();
-    const Exponent exponent{bits, bit_length(bits)};
-    const std::vector<u64> primes = prime_factors(number.b());
-    const std::vector<u32> bases = bases_for(f);
-
-    const auto start = [&](u32 base, u32 settled) {
-        return Checkpoint{
-            .base = base, .settled = settled, .position = exponent.steps, .digits = digits_of_one(number)};
-    };
-    Checkpoint state = operation.resume(start(bases[0], 0), exponent);
-    for (auto base = std::find(bases.begin(), bases.end(), state.base); base != bases.end();) {
-        if (jacobi(*base, f) == 0) return false;
-        operation.power(state, exponent);
+    std::optional<GfnResult> conclude() override {
+        Operation& operation = exponentiation.operation;
+        Checkpoint& state = exponentiation.state;
+        const int symbol = jacobi(state.base, f_);
+        if (symbol == 0) return GfnResult{false};
+        const std::vector<u64> primes = prime_factors(operation.number().b());
         const auto powers =
             operation.agreed([&] { return last_powers(operation.ring(), state.digits.open(), primes); });
         for (const Summary& power : powers) {
@@ -65,13 +62,39 @@ bool prove_prime(Operation& operation) {
         }
 
         // Euler's criterion, for p = 2. It holds for every prime, and gives a^(F - 1) = 1.
-        if (powers[0].sign != jacobi(*base, f)) return false;
+        if (powers[0].sign != symbol) return GfnResult{false};
         u32 settled = state.settled;
         for (size_t i = 0; i < primes.size(); ++i) settled |= powers[i].sign != 1 ? 1U << i : 0;
-        if (settled == pow2(primes.size()) - 1) return true;
-        if (++base != bases.end()) state = start(*base, settled);
+        if (settled == pow2(primes.size()) - 1) return GfnResult{true};
+
+        state = Exponentiation::from_one(operation.number(), exponentiation.steps, base_after(state.base));
+        state.settled = settled;
+        skip_a_factor();
+        return std::nullopt;
     }
-    fail<Error>("gfn: no base up to {} decides whether {} is prime", GfnRing::max_multiplier, number.to_string());
+
+private:
+    [[nodiscard]] u32 base_after(u32 base) const {
+        const std::vector<u32> bases = bases_for(f_);
+        const auto found = std::find(bases.begin(), bases.end(), base);
+        if (bases.end() - found > 1) return found[1];
+        fail<Error>("gfn: no base up to {} decides whether {} is prime", GfnRing::max_multiplier,
+                    exponentiation.operation.number().to_string());
+    }
+
+    /// A base that divides F has decided it, and takes no steps.
+    void skip_a_factor() {
+        if (jacobi(exponentiation.state.base, f_) == 0) exponentiation.state.position = 0;
+    }
+
+    mpz_class f_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> primality_task(Operation& operation) {
+    const mpz_class even = exponent_of(operation.number());
+    return std::make_unique<PrimalityTask>(operation, even + 1, even / operation.number().b());
 }
 
 }  // namespace ringmill::gfn

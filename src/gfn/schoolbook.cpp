@@ -45,7 +45,7 @@ private:
 }  // namespace
 
 std::shared_ptr<Engine> make_schoolbook_engine(const Stream& stream, const Gfn& number) {
-    return std::make_shared<SchoolbookEngine>(stream, number);
+    return std::make_shared<SchoolbookEngine>(stream, Members{number});
 }
 
 }  // namespace ringmill::gfn

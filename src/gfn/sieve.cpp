@@ -1,6 +1,7 @@
 // The sieve works in *rounds*. Each takes some divisors, strikes their bases on the device, and reads the marks back.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "gfn/divisors.hpp"
 #include "ringmill/gfn_sieve.hpp"
@@ -14,11 +15,11 @@ namespace {
 #include "gfn/kernels/find_roots.cl"
 #include "gfn/kernels/strike.cl"
 
-/// The marks of a base that stands, and of one that was never a candidate. Divisors are numbered between them.
+/// The marks of a base that stands, and of one that is settled. A round's divisors are numbered between them.
 constexpr u32 standing = ~0U;
-constexpr u32 excluded = 0;
+constexpr u32 settled = 0;
 
-constexpr u64 most_k_in_round = pow2(24);
+constexpr u64 most_k_in_round = pow2(25);
 
 /// b^(2^n) + 1, or 2^63 if it is more.
 u64 value_of(u64 b, unsigned n) {
@@ -50,26 +51,25 @@ public:
         for (u64 c = 6; c * c * c <= high; c += 2) {
             for (u64 b = c * c * c; b <= high; b *= c * c) exclude(b);
         }
-        on_device_ = stream.upload(marks_);
     }
 
     [[nodiscard]] u64 survivors() const { return survivors_; }
-    [[nodiscard]] bool has_numbers_for(u64 count) const { return next_number_ + count < standing; }
 
     void run_round(const std::vector<u64>& divisors) {
         const Buffer<u64> both = stream_.scratch<u64>(2 * divisors.size());
         const Buffer<u64> moduli = both.slice(0, divisors.size());
         const Buffer<u64> roots = both.slice(divisors.size());
         stream_.upload(moduli, divisors);
+        stream_.upload(on_device_, marks_);
         find_roots_.launch(stream_, divisors.size(), 256, moduli, n_, roots);
-        const unsigned log_run = std::min(n_ - 1, 9U);
-        const Strike job{first_half_, marks_.size(), next_number_, n_ - 1 - log_run, log_run};
+        const unsigned log_run = std::min(n_ - 1, 12U);
+        const Strike job{first_half_, marks_.size(), n_ - 1 - log_run, log_run};
         strike_.launch(stream_, divisors.size() << job.log_runs, pow2(log_run), moduli, roots, job, on_device_);
         stream_.download(std::span(marks_), on_device_);
         for (size_t i = 0; i < marks_.size(); ++i) {
-            if (marks_[i] >= next_number_ && marks_[i] != standing) accept(i, divisors, marks_[i] - next_number_);
+            if (marks_[i] != settled && marks_[i] != standing)
+                accept(i, divisors, std::exchange(marks_[i], settled) - 1);
         }
-        next_number_ += divisors.size();
     }
 
     [[nodiscard]] std::vector<u32> bases() const {
@@ -91,7 +91,7 @@ private:
 
     void exclude(u64 b) {
         if (b / 2 < first_half_) return;
-        marks_[b / 2 - first_half_] = excluded;
+        marks_[b / 2 - first_half_] = settled;
         remove(b / 2 - first_half_);
     }
 
@@ -113,8 +113,7 @@ private:
     std::vector<u32> marks_;
     std::vector<bool> struck_ = std::vector<bool>(marks_.size());
     u64 survivors_;
-    u32 next_number_ = excluded + 1;
-    Buffer<u32> on_device_;
+    Buffer<u32> on_device_{stream_.device(), marks_.size()};
     runtime::EachKernel<find_roots> find_roots_{stream_.device(), "gfn/kernels/find_roots.cl"};
     runtime::EachKernel<strike> strike_{stream_.device(), "gfn/kernels/strike.cl"};
 };
@@ -140,26 +139,28 @@ GfnSurvivors sieve_gfn(const Stream& stream, unsigned n, u32 low, u32 high, cons
     // Past the square root of the largest number, all that stands is prime.
     const u64 depth = std::min(options.depth, value_of(high, n - 1));
     const u64 last_k = (std::max<u64>(depth, 1) - 1) >> (n + 1);
-    gfn::Divisors divisors(n);
+    const gfn::Divisors divisors(n);
     u64 done_k = 0;
-    for (u64 count = 1024; done_k < last_k && sieve.survivors() != 0 && sieve.has_numbers_for(count);) {
+    const auto reached = [&] { return (done_k + 1) << (n + 1); };
+    for (u64 count = 1024; done_k < last_k && sieve.survivors() != 0;) {
         if (options.should_stop && options.should_stop()) fail<Interrupted>("Stopped in the sieve");
-        const auto before = static_cast<double>(divisors.reached());
+        const auto before = static_cast<double>(reached());
         const Stopwatch clock;
         count = std::min(count, last_k - done_k);
-        sieve.run_round(divisors.next(count));
+        sieve.run_round(divisors.between(done_k + 1, done_k + 1 + count, stream.device().backend().host_threads()));
         const double seconds = clock.seconds();
         const bool is_first = done_k == 0;  // It may have compiled the kernels.
         done_k += count;
-        if (options.on_progress) options.on_progress(std::min(depth, divisors.reached()), sieve.survivors());
+        if (options.on_progress) options.on_progress({low, high, std::min(depth, reached()), sieve.survivors(), false});
 
         // By Mertens's theorem, the survivors are in inverse proportion to the logarithm of the depth.
-        const double removed =
-            static_cast<double>(sieve.survivors()) * (std::log(divisors.reached()) / std::log(before) - 1);
+        const double removed = static_cast<double>(sieve.survivors()) * (std::log(reached()) / std::log(before) - 1);
         if (options.seconds_per_test && !is_first && seconds > removed * *options.seconds_per_test) break;
         if (seconds < 0.5) count = std::min(4 * count, most_k_in_round);
     }
-    return {sieve.bases(), done_k == last_k ? options.depth : divisors.reached()};
+    const u64 covered = done_k == last_k ? options.depth : reached();
+    if (options.on_progress) options.on_progress({low, high, std::min(depth, covered), sieve.survivors(), true});
+    return {sieve.bases(), covered};
 }
 
 }  // namespace ringmill

@@ -10,6 +10,8 @@
 #define INLINE inline
 #define GLOBAL
 #define ARGUMENT
+#define UNROLL
+#define UNROLL_BY(count)
 #define BUFFER(type, name) type* name
 #define BIND(name)
 #define VALUE(type, name) const type name

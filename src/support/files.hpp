@@ -34,7 +34,7 @@ std::filesystem::path unfinished_file(const std::filesystem::path& path);
 /// Throws if `append_line` could not use the path.
 void require_appendable(const std::filesystem::path& path);
 
-/// Adds a whole line to a file and syncs it, or leaves the file as it was. Any number of processes may do so at once.
+/// Adds whole lines to a file and syncs it, or leaves the file as it was. Any number of processes may do so at once.
 /// If the file's last line has no end, it gets one.
 void append_line(const std::filesystem::path& path, std::string_view line);
 

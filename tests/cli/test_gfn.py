@@ -99,7 +99,7 @@ class GfnTest(ProgramTest):
             "'-12'": "-n -12 -b 6",
             "'12x'": "-n 12x -b 6",
             "-z": "-n 8 -b 278 -z",
-            "-boinc": "-n 8 -b 278 -boinc",
+            "one number": "-n 8 --range 2:9 -boinc",
             "give the number": "-n 8",
             "only one of": "-n 8 -b 278 -q -p",
             "contradicts": "-n 9 278^256+1",

@@ -1,25 +1,16 @@
 """Searches of lists and ranges, and their journal."""
 
-import random
 import re
 import shutil
+import signal
 import subprocess
-import time
 from pathlib import Path
 
-from harness import PROGRAM, ProgramTest
-
-GFN = ("gfn", "--device", "cpu", "--threads", "1")
-
-
-def primes_in(text):
-    return [int(b) for b in re.findall(r"^(\d+)\^.* prime,", text, re.MULTILINE)]
+from harness import PROGRAM
+from searching import GFN, SearchTest, primes_in
 
 
-class Search(ProgramTest):
-    def results(self):
-        return re.sub(r", time = .*", "", (self.folder / "results.txt").read_text()).splitlines()
-
+class Search(SearchTest):
     def test_a_range_gives_the_known_primes(self):
         found = primes_in(self.output(*GFN, "-n", "10", "--range", "2:4100"))
         self.assertEqual(found, [824, 1476, 1632, 2462, 2484, 2520, 3064, 3402, 3820, 4026])
@@ -43,19 +34,30 @@ class Search(ProgramTest):
         self.assertFalse((self.folder / "results.txt").exists())
 
     def test_kills_lose_no_result_and_repeat_none(self):
-        command = (*GFN, "-n", "8", "--range", "2:700", "--sieve-depth", "1e5")
-        self.output(*command, "-f", "unbroken")
-        expected = self.results()
-        (self.folder / "results.txt").unlink()
-        moments = random.Random(1)
-        for _ in range(12):
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            with subprocess.Popen([PROGRAM, *command], cwd=self.folder, **quiet) as search:
-                time.sleep(moments.uniform(0.01, 0.12))
-                search.kill()
-        self.output(*command)
-        self.assertEqual(self.results(), expected)
-        self.assertEqual(self.output(*command), "")
+        self.assert_survives_kills(lambda _: [PROGRAM], rounds=12)
+
+    def test_every_batch_size_gives_the_same_lines_and_proofs(self):
+        command = (*GFN, "-p", "--list", self.write("list", b"128 50000\n256 278\n128 120\n256 280\n2 6\n"))
+        outcomes = []
+        for batch in ("1", "2", "4096"):
+            self.output(*command, "--batch", batch, "-f", batch)
+            proofs = {path.name: path.read_bytes() for path in self.folder.glob("g*")}
+            outcomes.append((self.results(), proofs))
+            for name in (*proofs, "results.txt"):
+                (self.folder / name).unlink()
+        self.assertEqual([len(part) for part in outcomes[0]], [5, 5])
+        self.assertEqual(outcomes[1:], outcomes[:1] * 2)
+        self.assert_refused("--batch", *command, "--batch", "0")
+
+    def test_an_interrupted_batch_shows_progress_and_saves_each_number(self):
+        command = [PROGRAM, *GFN, "-n", "12", "--range", "1000000:1000100", "--sieve-depth", "1e7", "--batch", "5"]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True) as search:
+            progress = next(line for line in search.stderr if "left" in line)
+            search.send_signal(signal.SIGINT)
+            self.assertIn("saved a checkpoint", search.stderr.read())
+        self.assertRegex(progress, r"\d:\d\d:\d\d left  0 done, \d+ left, 0 primes found of 0.0\d expected")
+        self.assertEqual(search.returncode, -signal.SIGINT)
+        self.assertEqual(len(list(self.folder.glob("g12_*.ckpt"))), 5)
 
     def test_the_kept_journal_resumes_from_between_its_two_writes(self):
         shutil.copy(Path(__file__).parent.parent / "samples/search-v1.journal", self.folder / "s.journal")

@@ -1,7 +1,8 @@
 // Jobs on a device that makes mistakes.
 #include "gfn/engine.hpp"
 #include "gfn/gerbicz_li.hpp"
-#include "gfn/operation.hpp"
+#include "gfn/powering.hpp"
+#include "ringmill/gfn_batch.hpp"
 #include "tests/gfn/oracle.hpp"
 
 namespace ringmill::test {
@@ -12,7 +13,7 @@ enum class Fault { wrong_digit, wiped, dropped_carry };
 /// Spoils the result of each call of the real engine whose number `strikes` picks.
 class FaultyEngine final : public gfn::Engine {
 public:
-    FaultyEngine(const Stream& on, const Gfn& f, Fault fault, std::function<bool(u64)> strikes)
+    FaultyEngine(const Stream& on, const gfn::Members& f, Fault fault, std::function<bool(u64)> strikes)
         : Engine(on, f), real_(gfn::make_engine(on, f)), fault_(fault), strikes_(std::move(strikes)) {}
 
     [[nodiscard]] gfn::Layout layout() const override { return real_->layout(); }
@@ -49,7 +50,7 @@ private:
 };
 
 GfnJob job_on(const std::shared_ptr<gfn::Engine>& engine, const GfnJobOptions& options) {
-    return {[=] { return GfnRing(engine); }, engine->number(), options};
+    return {[=](const gfn::Members&) { return engine; }, engine->members()[0], options};
 }
 
 constexpr std::array faults{Fault::wrong_digit, Fault::wiped, Fault::dropped_carry};
@@ -59,7 +60,8 @@ protected:
     /// Runs an operation once without faults, and then with one fault at each of some seeded places.
     template <typename Operation>
     void expect_survives(const Gfn& number, Operation operation) {
-        const auto clean = std::make_shared<FaultyEngine>(stream, number, Fault::wiped, [](u64) { return false; });
+        const auto clean =
+            std::make_shared<FaultyEngine>(stream, gfn::Members{number}, Fault::wiped, [](u64) { return false; });
         GfnJob reference = job_on(clean, {});
         const auto expected = operation(reference);
 
@@ -69,8 +71,8 @@ protected:
             for (int trial = 0; trial < (full() ? 12 : 4); ++trial) {
                 // Half of the faults come near the end, where the short work is.
                 const u64 when = clean->calls - 1 - random.below(clean->calls / (trial % 2 == 0 ? 1 : 8));
-                const auto engine =
-                    std::make_shared<FaultyEngine>(stream, number, fault, [&](u64 call) { return call == when; });
+                const auto engine = std::make_shared<FaultyEngine>(stream, gfn::Members{number}, fault,
+                                                                   [&](u64 call) { return call == when; });
                 GfnJob job = job_on(engine, {.on_notice = [&](const std::string&) { ++notices; }});
                 EXPECT_EQ(operation(job), expected) << "fault " << static_cast<int>(fault) << " at call " << when;
             }
@@ -98,10 +100,10 @@ TEST_P(GfnFaults, TheCheckFailsForAFaultAtAnyCall) {
     const mpz_class exponent = random.next();
     const auto passes = [&](Fault fault, u64 when, u64& calls) {
         const auto engine =
-            std::make_shared<FaultyEngine>(stream, number, fault, [&](u64 call) { return call == when; });
-        gfn::GerbiczLi run(GfnRing(engine), 2, exponent, start, 64, 16);
+            std::make_shared<FaultyEngine>(stream, gfn::Members{number}, fault, [&](u64 call) { return call == when; });
+        gfn::GerbiczLi run(*engine, {{2, exponent, start}}, 64, 16);
         while (run.position() > 0) run.advance_to(run.position() - 16);
-        const bool passed = run.verify().has_value();
+        const bool passed = run.verify()[0].has_value();
         calls = engine->calls;
         return passed;
     };
@@ -142,9 +144,9 @@ TEST_P(GfnFaults, ThatLastAreMendedByANewRing) {
         for (const bool after_the_last_step : {false, true}) {
             int rings = 0;
             bool broken = !after_the_last_step;
-            const auto make_ring = [&] {
+            const auto make_ring = [&](const gfn::Members&) {
                 const auto strikes = [&, first = rings++ == 0](u64 /*call*/) { return first && broken; };
-                return GfnRing(std::make_shared<FaultyEngine>(stream, number, Fault::wrong_digit, strikes));
+                return std::make_shared<FaultyEngine>(stream, gfn::Members{number}, Fault::wrong_digit, strikes);
             };
             GfnJob job(make_ring, number, {.on_progress = [&](u64 done, u64 total) { broken |= done == total; }});
             EXPECT_EQ(operation(job), expected);
@@ -160,34 +162,67 @@ TEST(GfnHostFaults, AChangedStateOrExponentIsNeverTrusted) {
     const Stream stream(Device::open("cpu"));
     const Gfn number(8, 278);
     for (const bool in_exponent : {false, true}) {
-        mpz_class bits = modulus_of(number) - 1;
-        gfn::Checkpoint state{.position = 2048, .digits = GfnDigits(256, 1)};
+        GfnJobOptions options;
+        gfn::Operation operation(gfn::engine_maker(stream), number, options, "test");
+        gfn::Exponentiation run(operation, modulus_of(number) - 1, {.position = 2048, .digits = GfnDigits(256, 1)});
         bool flipped = false;
-        const auto flip = [&](u64 done, u64 /*total*/) {
+        options.on_progress = [&](u64 done, u64 /*total*/) {
             if (done == 0 || std::exchange(flipped, true)) return;
-            in_exponent ? mpz_combit(bits.get_mpz_t(), 999) : void(const_cast<i32&>(state.digits.open()[5]) ^= 1);
+            in_exponent ? mpz_combit(run.bits.get_mpz_t(), 999)
+                        : void(const_cast<i32&>(run.state.digits.open()[5]) ^= 1);
         };
-        const GfnJobOptions options{.on_progress = flip};
-        gfn::Operation operation([&] { return GfnRing(stream, number); }, options, "test", 0);
-        EXPECT_FAILS(DeviceError, "the host's memory is faulty", operation.power(state, {bits, 2048}));
-        EXPECT_EQ(state.position, 2048);
+        EXPECT_FAILS(DeviceError, "the host's memory is faulty", gfn::power(run));
+        EXPECT_EQ(run.state.position, 2048);
     }
 }
 
 TEST_P(GfnFaults, ThatKeepComingEndTheJobWithItsVerifiedStateSaved) {
     const Gfn number(8, 2000000000);
     std::string notices;
-    const GfnJobOptions options{.stem = folder / "g", .on_notice = [&](const std::string& text) { notices += text; }};
+    u64 calls_to_save = 0;
+    const GfnJobOptions options{.stem = folder / "g",
+                                .on_notice = [&](const std::string& text) { notices += text; },
+                                .should_checkpoint = [&] { return calls_to_save++ == 2; }};
     for (const Fault fault : faults) {
-        const auto engine = std::make_shared<FaultyEngine>(stream, number, fault, [](u64 call) { return call > 40; });
+        calls_to_save = 0;
+        const auto engine =
+            std::make_shared<FaultyEngine>(stream, gfn::Members{number}, fault, [](u64 call) { return call > 40; });
         EXPECT_FAILS(DeviceError, "failed 3 times in a row", job_on(engine, options).test());
         EXPECT_PRED_FORMAT2(testing::IsSubstring, "Rolling back", std::exchange(notices, ""));
 
         GfnJob sound(stream, number, options);
         EXPECT_EQ(sound.test().res64, 0x6C060A8589D28D8E);
+        EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "at step 0 ", notices);
         EXPECT_PRED_FORMAT2(testing::IsSubstring, "Resuming", std::exchange(notices, ""));
         sound.remove_checkpoints();
     }
+}
+
+TEST_P(GfnFaults, InABatchRollBackOneMember) {
+    // A third of the way through a register of these lies the third member.
+    gfn::Members numbers;
+    for (const u32 b : {2000000000, 50000, 123456, 99999998, 250, 1000000, 46000})
+        numbers.emplace_back(b == 250 ? 8 : 7, b);
+    const std::vector<GfnReport> expected = test_gfn_batch(stream, numbers, GfnMode::proof, {.stem = folder / "a"});
+    std::vector<gfn::Members> engines;
+    const auto make_engine = [&](const gfn::Members& members) {
+        engines.push_back(members);
+        const auto strikes = [first = engines.size() == 1](u64 call) { return first && call == 9; };
+        return std::make_shared<FaultyEngine>(stream, members, Fault::wrong_digit, strikes);
+    };
+    std::vector<std::string> notices;
+    u64 polls = 0;
+    const GfnJobOptions options{.stem = folder / "b",
+                                .on_notice = [&](const std::string& text) { notices.push_back(text); },
+                                .should_checkpoint = [&] { return ++polls == 20; }};
+    const std::vector<GfnReport> reports = gfn::test_batch(make_engine, numbers, GfnMode::proof, options);
+    for (size_t i = 0; i < numbers.size(); ++i) EXPECT_EQ(reports[i].pkey, expected[i].pkey);
+    ASSERT_EQ(notices.size(), 1);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "123456^{2^7} + 1: The error check failed", notices[0]);
+    // It catches up, with no member that has started, and then all go on together.
+    ASSERT_GE(engines.size(), 3);
+    EXPECT_EQ(engines[1], gfn::Members{numbers[2]});
+    EXPECT_EQ(engines[2], numbers);
 }
 
 }  // namespace

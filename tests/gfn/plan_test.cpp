@@ -76,8 +76,8 @@ TEST(GfnPlan, EverySizeFitsEveryDevice) {
     for (const auto& [threads, kib] : {std::pair{1024, 227}, {1024, 64}, {1024, 48}, {256, 32}, {64, 16}}) {
         const DeviceInfo device{.max_group_size = static_cast<size_t>(threads), .local_memory_bytes = kib * KiB};
         for (unsigned n = 6; n <= Gfn::max_n; ++n) {
-            for (const u32 b : {44722U, Gfn::max_b}) {
-                const gfn::GpuPlan plan(device, gfn::Packing(Gfn(n, b)));
+            for (const auto& [b, members] : {std::pair{44722U, 1}, {Gfn::max_b, 1}, {44722U, 8}, {Gfn::max_b, 8}}) {
+                const gfn::GpuPlan plan(device, gfn::Packing(Gfn(n, b)), members);
                 std::vector kernels{plan.strip_kernel("split_strips"), plan.row_kernel(true)};
                 unsigned stages = plan.strips.subtrees.stages + plan.rows.subtrees.stages;
                 for (const gfn::GpuPass& division : plan.divisions) {

@@ -165,7 +165,7 @@ TEST_P(GfnArithmetic, EveryFusionGivesTheSameDigits) {
         // Not only the value: the very digits that the register holds.
         std::vector<std::vector<i32>> results;
         for (const Fusion fusion : {Fusion::none, Fusion::forward_pass, Fusion::both_passes}) {
-            const GfnRing ring(gfn::make_engine(stream, number, fusion));
+            const GfnRing ring(gfn::make_engine(stream, {number}, fusion));
             GfnResidue x = ring.from_digits(start);
             GfnResidue y = ring.copy(x);
             ring.square(x, multipliers);

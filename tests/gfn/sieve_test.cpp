@@ -2,7 +2,10 @@
 
 #include <map>
 
+#include "field/modulus.hpp"
+#include "field/primes.hpp"
 #include "ringmill/gfn_sieve.hpp"
+#include "runtime/each.hpp"
 #include "tests/common/testing.hpp"
 
 namespace ringmill::test {
@@ -63,6 +66,35 @@ TEST_P(GfnSieve, AgreesWithTrialDivision) {
     expect_trial_division(17, 514400000, 514400300, 786432);
     expect_trial_division(20, 6000000, 6000100, pow2(33));
     expect_trial_division(5, 7, 7, 1000);
+}
+
+#include "gfn/kernels/find_roots.cl"
+#include "gfn/kernels/strike.cl"
+
+// No test can sieve to the depths at which the estimates of the roots are coarsest. So the kernels are given one
+// large prime at a time, with the root nearest to 0 of many as the last base.
+TEST_P(GfnSieve, TheKernelsFindFactorsOfEverySize) {
+    const runtime::EachKernel<find_roots> root_kernel(device, "gfn/kernels/find_roots.cl");
+    const runtime::EachKernel<strike> strike_kernel(device, "gfn/kernels/strike.cl");
+    constexpr unsigned n = 16;
+    Random random(5);
+    for (unsigned bits = 26; bits <= 44; ++bits) {
+        u64 p = 0;
+        while (!is_prime(p)) p = (pow2(bits - 1) + random.below(pow2(bits - 1))) >> (n + 1) << (n + 1) | 1;
+        const Modulus modulus(p);
+        const u64 root = modulus.power(least_primitive_root(p), p >> (n + 1));
+        u64 least = p;
+        for (u64 i = 0, half = modulus.multiply(root, p / 2 + 1); i < pow2(n); ++i) {
+            least = std::min(least, half);
+            half = modulus.multiply(modulus.multiply(half, root), root);
+        }
+        const Buffer<u64> divisors = stream.upload(std::vector{p});
+        const Buffer<u64> roots(device, 1);
+        const Buffer<u32> marks = stream.upload(std::vector{~0U, ~0U});
+        root_kernel.launch(stream, 1, 1, divisors, n, roots);
+        strike_kernel.launch(stream, 8, 1, divisors, roots, Strike{least - 1, 2, 3, n - 4}, marks);
+        EXPECT_EQ(stream.download(marks), (std::vector{~0U, 1U})) << p;
+    }
 }
 
 TEST_P(GfnSieve, StopsWhereATestIsCheaperAndCanRepeatThat) {

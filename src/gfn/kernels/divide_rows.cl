@@ -1,8 +1,9 @@
 // Where a row is too long for one group: divides each into 2^LOG_LENGTH shorter ones, or with MERGING joins them again.
 // A tile is a few columns of those shorter rows.
 //
-// From the host: LOG_SIZE (all digits), LOG_ROW (the digits of a shorter row), MERGING, and see the core's group.cl.
-#define PRIME_INDEX ((u32)GROUP_INDEX >> (LOG_SIZE - LOG_TILE))
+// From the host: PRIMES, LOG_SIZE (a member's digits), LOG_ROW (the digits of a shorter row), MERGING, and see the
+// core's group.cl.
+#define PRIME_INDEX (((u32)GROUP_INDEX >> (LOG_SIZE - LOG_TILE)) % PRIMES)
 #define SUBTREE 1
 #include "ntt/kernels/group.cl"
 
@@ -15,7 +16,7 @@ KERNEL void divide_rows(BUFFER(word, residues), BUFFER(const Factor, twiddles)) 
     const u32 long_row = (u32)GROUP_INDEX >> (LOG_ROW - LOG_COLUMNS);
     const u32 strip = bit_field((u32)GROUP_INDEX, 0, LOG_ROW - LOG_COLUMNS);
     residues += (long_row << (LOG_LENGTH + LOG_ROW)) + (strip << LOG_COLUMNS);
-    twiddles += long_row * twiddle_count(ROUNDS);
+    twiddles += long_row % (PRIMES << (LOG_SIZE - LOG_LENGTH - LOG_ROW)) * twiddle_count(ROUNDS);
     const int from = MERGING ? VALUE_WINDOW : COEFFICIENT_WINDOW;
     const int to = MERGING ? COEFFICIENT_WINDOW : VALUE_WINDOW;
 

@@ -2,12 +2,16 @@
 #include "gfn/kernels/strip.cl"
 
 KERNEL void merge_strips(BUFFER(const word, residues), BUFFER(const Factor, twiddles), BUFFER(i32, digits),
-                         BUFFER(i64, carries), VALUE(u32, multiplier), VALUE(Radix, radix)) {
+                         BUFFER(i64, carries), BUFFER(const u8, multipliers), BUFFER(const Radix, radixes)) {
     BIND(residues);
     BIND(twiddles);
     BIND(digits);
     BIND(carries);
+    BIND(multipliers);
+    BIND(radixes);
     LOCAL_ARRAY(word, stage);
+    const u32 multiplier = multipliers[MEMBER];
+    const Radix radix = radixes[MEMBER];
     merge_columns(residues, twiddles, stage);
     FOR_OWN_ROWS(row) {
         i32 own[COLUMNS];

@@ -1,9 +1,9 @@
 // The middle of a product: splits rows down to their leaves, multiplies those, and merges the rows again, in place.
 // A tile is one or more rows, all modulo one prime. To the core, the coefficients of a leaf are columns.
 //
-// From the host: LOG_SIZE (all digits), SQUARING, and see the core's group.cl. Leaves 2i and 2i + 1 are modulo
-// X^LEAF - c and X^LEAF + c, where c is leaf_roots[i]. The merge's twiddles undo all scaling.
-#define PRIME_INDEX ((u32)GROUP_INDEX >> (LOG_SIZE - LOG_TILE))
+// From the host: PRIMES, LOG_SIZE (a member's digits), SQUARING, and see the core's group.cl. Leaves 2i and 2i + 1 are
+// modulo X^LEAF - c and X^LEAF + c, where c is leaf_roots[i]. The merge's twiddles undo all scaling.
+#define PRIME_INDEX (((u32)GROUP_INDEX >> (LOG_SIZE - LOG_TILE)) % PRIMES)
 #define SUBTREE 1
 #define WHOLE_ROWS 1
 #include "gfn/kernels/leaf.cl"
@@ -23,8 +23,9 @@ KERNEL void multiply_rows(BUFFER(word, residues), BUFFER(const word, others), BU
     BIND(merge_twiddles);
     BIND(leaf_roots);
     LOCAL_ARRAY(word, tile);
-    const u32 start = (u32)GROUP_INDEX << LOG_TILE;
-    const u32 first = start + tile_index(COEFFICIENT_WINDOW, THREAD_INDEX, 0);
+    const u32 first = ((u32)GROUP_INDEX << LOG_TILE) + tile_index(COEFFICIENT_WINDOW, THREAD_INDEX, 0);
+    // Where the tile starts among its member's residues.
+    const u32 start = (PRIME_INDEX << LOG_SIZE) + bit_field((u32)GROUP_INDEX << LOG_TILE, 0, LOG_SIZE);
     const u32 table = ((start >> (LOG_LENGTH + LOG_COLUMNS)) + THREAD_INDEX / TEAM_SIZE) * twiddle_count(ROUNDS);
     leaf_roots += (start + THREAD_INDEX * POINTS) / (2 * LEAF);
 

@@ -2,16 +2,17 @@
 #include "gfn/kernels/strip.cl"
 
 KERNEL void split_strips(BUFFER(word, residues), BUFFER(const Factor, twiddles), BUFFER(const i32, digits),
-                         BUFFER(const i64, carries), VALUE(u32, pending), VALUE(Radix, radix)) {
+                         BUFFER(const i64, carries), VALUE(u32, pending), BUFFER(const Radix, radixes)) {
     BIND(residues);
     BIND(twiddles);
     BIND(digits);
     BIND(carries);
+    BIND(radixes);
     LOCAL_ARRAY(word, stage);
     FOR_OWN_ROWS(row) {
         i32 own[COLUMNS];
         FOR_COLUMNS(column, COLUMNS) own[column] = digits[digit_position(row, column)];
-        if (pending) absorb(radix, carries[own_segment(row)], own);
+        if (pending) absorb(radixes[MEMBER], carries[own_segment(row)], own);
         FOR_COLUMNS(column, COLUMNS) staged_row(stage, row)[column] = own[column];
     }
     split_columns(residues, twiddles, stage);

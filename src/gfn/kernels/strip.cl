@@ -1,15 +1,17 @@
 // One group's work on a strip of columns: their transforms, by a team of threads for each prime, and the carries along
 // the rows, by a thread for each row. The two meet in local memory, where each team has a part.
 //
-// From the host: LOG_ROW (the digits of a row), and see garner.cl and the core's group.cl.
+// From the host: LOG_SIZE (the digits of a member), LOG_ROW (those of a row), and see garner.cl and the core's
+// group.cl.
 #define PRIME_INDEX (THREAD_INDEX >> (LOG_TILE - LOG_POINTS))
 #include "gfn/kernels/garner.cl"
 #include "ntt/kernels/group.cl"
 
 #define TEAM_THREAD (THREAD_INDEX % TEAM_SIZE)
 #define TEAM_WORDS (TEAM_SIZE * (POINTS + 1))
-#define STRIP ((u32)GROUP_INDEX)
 #define STRIPS (1 << (LOG_ROW - LOG_COLUMNS))
+#define MEMBER ((u32)GROUP_INDEX / STRIPS)
+#define STRIP ((u32)GROUP_INDEX % STRIPS)
 #define COLUMNS (1 << LOG_COLUMNS)
 #define ROWS (1 << LOG_LENGTH)
 
@@ -29,13 +31,13 @@ INLINE u32 staged_point(int i) { return staged(TEAM_THREAD) + staged(i * TEAM_SI
 INLINE LOCAL word* staged_row(LOCAL word* stage, u32 row) { return stage + staged(row << LOG_COLUMNS); }
 
 // Where a register keeps a digit of the strip.
-INLINE u32 digit_position(u32 row, int column) { return (STRIP * COLUMNS + column) * ROWS + row; }
+INLINE u32 digit_position(u32 row, int column) { return ((u32)GROUP_INDEX * COLUMNS + column) * ROWS + row; }
 
 // Where the residues of the whole matrix hold an element of the strip, apart from its prime and the strip's columns.
 INLINE u32 residue_offset(u32 index) { return (index >> LOG_COLUMNS << LOG_ROW) + bit_field(index, 0, LOG_COLUMNS); }
 
 INLINE u32 first_residue(void) {
-    return (PRIME_INDEX << (LOG_LENGTH + LOG_ROW)) + (STRIP << LOG_COLUMNS) +
+    return ((MEMBER * PRIMES + PRIME_INDEX) << LOG_SIZE) + (STRIP << LOG_COLUMNS) +
            residue_offset(tile_index(VALUE_WINDOW, TEAM_THREAD, 0));
 }
 
@@ -79,7 +81,7 @@ INLINE i64 carry_along(Radix radix, u32 multiplier, bool large, LOCAL const word
 }
 
 // Turns a row's staged coefficients into digits, and returns the carry that the following segment is to absorb. The
-// first segment of all follows the last, with a change of sign.
+// first segment of a member follows its last, with a change of sign.
 INLINE i64 carry_segment(Radix radix, u32 multiplier, LOCAL word* stage, u32 row, PRIVATE i32* digits) {
     const i64 carry = multiplier <= 2 ? carry_along(radix, multiplier, false, staged_row(stage, row), digits)
                                       : carry_along(radix, multiplier, true, staged_row(stage, row), digits);
@@ -87,5 +89,7 @@ INLINE i64 carry_segment(Radix radix, u32 multiplier, LOCAL word* stage, u32 row
 }
 
 // A segment's place among all carries, and that of the one that follows it.
-INLINE u32 own_segment(u32 row) { return STRIP * ROWS + row; }
-INLINE u32 following_segment(u32 row) { return STRIP < STRIPS - 1 ? own_segment(row) + ROWS : (row + 1) % ROWS; }
+INLINE u32 own_segment(u32 row) { return (u32)GROUP_INDEX * ROWS + row; }
+INLINE u32 following_segment(u32 row) {
+    return STRIP < STRIPS - 1 ? own_segment(row) + ROWS : MEMBER * STRIPS * ROWS + (row + 1) % ROWS;
+}

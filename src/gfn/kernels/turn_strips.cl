@@ -1,8 +1,8 @@
 // The last pass of one squaring and the first of the next, in place. Only for a device whose groups can wait.
 //
 // Each segment posts its carry in the following one's mailbox, and then waits for its own. Every group posts before it
-// waits, and waits for the group before it, so none waits for long. The exception is the first, which waits for the
-// last, and keeps one place on the device until then.
+// waits, and waits for the group before it, so none waits for long. The exception is a member's first, which waits for
+// its last, and keeps one place on the device until then.
 #include "gfn/kernels/strip.cl"
 
 // A mailbox is zero while it is empty, and its reader empties it. One aligned word is both the message and the signal,
@@ -23,19 +23,21 @@ INLINE i64 collect(GLOBAL volatile u64* mailbox) {
 }
 
 KERNEL void turn_strips(BUFFER(word, residues), BUFFER(const Factor, merge_twiddles),
-                        BUFFER(const Factor, split_twiddles), BUFFER(u64, mailboxes), BUFFER(const u8, multiplier),
-                        VALUE(Radix, radix)) {
+                        BUFFER(const Factor, split_twiddles), BUFFER(u64, mailboxes), BUFFER(const u8, multipliers),
+                        BUFFER(const Radix, radixes)) {
     BIND(residues);
     BIND(merge_twiddles);
     BIND(split_twiddles);
     BIND(mailboxes);
-    BIND(multiplier);
+    BIND(multipliers);
+    BIND(radixes);
     LOCAL_ARRAY(word, stage);
-    const u32 own_multiplier = *multiplier;
+    const u32 multiplier = multipliers[MEMBER];
+    const Radix radix = radixes[MEMBER];
     merge_columns(residues, merge_twiddles, stage);
     FOR_OWN_ROWS(row) {
         i32 own[COLUMNS];
-        post(mailboxes + following_segment(row), carry_segment(radix, own_multiplier, stage, row, own));
+        post(mailboxes + following_segment(row), carry_segment(radix, multiplier, stage, row, own));
         FOR_COLUMNS(column, COLUMNS) staged_row(stage, row)[column] = own[column];
     }
     BARRIER(32);  // No thread waits while another of its warp has yet to post.

@@ -60,7 +60,8 @@ Gpu describe(int ordinal) {
              .threads_per_unit = count(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
              .max_cluster_size = count(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0 ? 8U : 1U,
              .groups_can_wait = architecture(device) >= 70,
-             .has_matrix_units = architecture(device) >= 80}};
+             .has_matrix_units = architecture(device) >= 80,
+             .vendor = "NVIDIA"}};
 }
 
 /// Those that NVRTC can compile for.

@@ -40,7 +40,8 @@ FoundDevice describe(cl_device_id device) {
              .memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
              .max_buffer_bytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
              .max_group_size = std::min(property<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), group_limits.at(0)),
-             .local_memory_bytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE)},
+             .local_memory_bytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
+             .vendor = text(device, CL_DEVICE_VENDOR)},
             fmt::format("{} {} {}", text(device, CL_DEVICE_VENDOR), text(device, CL_DEVICE_VERSION),
                         text(device, CL_DRIVER_VERSION)),
             text(device, CL_DEVICE_EXTENSIONS)};

@@ -1,0 +1,111 @@
+#include "cli/gfn_run.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "cli/interruption.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "ringmill/gfn_report.hpp"
+#include "support/fail.hpp"
+#include "support/files.hpp"
+
+namespace ringmill::cli {
+namespace {
+
+using Mode = GfnRun::Mode;
+
+GfnReport perform(GfnJob& job, const GfnRun& run, const std::string& proof, const std::string& certificate) {
+    using enum GfnReport::Verdict;
+    const auto report = [&]() -> GfnReport {
+        switch (run.mode) {
+            case Mode::proof:
+                return GfnReport::of(run.number, job.test_with_proof(proof));
+            case Mode::server:
+                return GfnReport::of(run.number, job.certify(proof, certificate));
+            case Mode::check:
+                return {.number = run.number, .verdict = checked, .ckey = job.check_certificate(certificate)};
+            case Mode::prove:
+                return {run.number, job.prove_prime() ? prime : composite};
+            case Mode::verify:
+                return GfnReport::of(run.number, job.verify_proof(proof));
+            default:
+                return GfnReport::of(run.number, job.test());
+        }
+    };
+    GfnReport done = report();
+    done.seconds = job.seconds();
+    return done;
+}
+
+/// Each of the two places gets the result even if the other cannot.
+void record(const GfnReport& report, const GfnRun& run) {
+    const std::string shown = run.json ? report.to_json() : report.line();
+    try {
+        if (run.mode != Mode::verify) append_line(results_file, report.line());
+    } catch (const InputError&) {
+        print(shown);
+        throw;
+    }
+    print(shown);
+}
+
+/// Whatever its time was.
+bool has_result(const std::string& path, const std::string& result) {
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with(result.substr(0, result.find("time = "))) && line.ends_with('.')) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+void GfnRun::run() const {
+    if (mode != Mode::verify) require_appendable(results_file);
+    GfnJobOptions all = options;
+    // A proof can be checked where nothing can be written.
+    if (mode != Mode::verify || ::access((std::filesystem::path(".") / stem).parent_path().c_str(), W_OK) == 0) {
+        all.stem = stem;
+    }
+    std::optional<Progress> progress;
+    all.on_progress = [&](u64 done, u64 total) {
+        if (!progress || done < progress->done()) progress.emplace(number.to_string(), total, Progress::bits, done);
+        progress->advance(done - progress->done());
+    };
+    all.on_notice = [&](const std::string& message) {
+        progress.reset();
+        complain(message);
+    };
+    all.should_stop = interrupted;
+
+    GfnJob job(Stream(device.open()), number, all);
+    catch_interruptions();
+    const GfnReport report = perform(job, *this, stem + ".proof", stem + ".cert");
+    progress.reset();
+    record(report, *this);
+    job.remove_checkpoints();
+}
+
+void GfnRun::run_under(Boinc& boinc) const {
+    const std::string results = boinc.resolve(results_file);
+    require_appendable(results);
+    GfnJobOptions all = options;
+    all.stem = stem;
+    all.on_notice = complain;
+    boinc.connect(all);
+
+    const Stream stream(boinc.assign(device).open());
+    complain(fmt::format("{} on {}, {}", number.to_string(), stream.device().info().id, stream.device().info().name));
+    GfnJob job(stream, number, all);
+    catch_interruptions();
+    const GfnReport report = perform(job, *this, boinc.resolve(stem + ".proof"), boinc.resolve(stem + ".cert"));
+
+    // A task that is killed before it has told the client runs again. Its checkpoints stay, and go with its slot.
+    const std::string line = report.line();
+    if (!has_result(results, line)) append_line(results, line);
+    complain(line.substr(0, line.size() - 1));
+}
+
+}  // namespace ringmill::cli

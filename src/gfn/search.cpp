@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <numbers>
+#include <set>
+
+#include "gfn/journal.hpp"
+#include "gfn/plan.hpp"
+#include "ringmill/gfn_search.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill {
+namespace {
+
+unsigned size_of(const Gfn& number) { return gfn::Packing(number).log_size; }
+
+/// By Mertens's theorem, sieving raises a number's chance of being prime by e^gamma ln(depth).
+double chance_of(const Gfn& number, u64 depth) {
+    const double lift = std::exp(std::numbers::egamma) * std::log(std::max<u64>(depth, 4 * number.digit_count()));
+    return std::min(1.0, lift / (std::numbers::ln2 * static_cast<double>(gfn_steps(number))));
+}
+
+const GfnSearchOptions& validated(const GfnSearchOptions& options) {
+    if (options.workers == 0) fail("gfn: a search needs at least one worker");
+    if (options.batch_size > gfn_max_batch_size) {
+        fail("gfn: a batch of {} numbers is over the limit of {}", options.batch_size, gfn_max_batch_size);
+    }
+    return options;
+}
+
+}  // namespace
+
+class GfnSearch::State {
+public:
+    State(Stream on, GfnSearchOptions chosen) : stream(std::move(on)), options(std::move(chosen)) {}
+
+    void add_list(std::vector<Gfn> list) {
+        std::set<Gfn> seen;
+        std::erase_if(list, [&](const Gfn& number) {
+            if (!seen.insert(number).second) return true;
+            if (!std::has_single_bit(number.b())) return false;
+            notify(fmt::format("Skipping {}: its base is a power of two", number.to_string()));
+            return true;
+        });
+        enqueue(std::move(list));
+    }
+
+    void add_range(const GfnRange& range) {
+        unsieved_ = range;
+        status_.expected = 0;
+        if (range.has_power_of_two()) {
+            notify("Bases that are powers of two are skipped: the test cannot tell of them");
+        }
+    }
+
+    std::vector<Gfn> take(const std::function<size_t(const Gfn&)>& size_for) {
+        while (waiting_.empty() && unsieved_) sieve_next_part();
+        if (waiting_.empty()) return {};
+        const size_t wanted = options.batch_size != 0 ? options.batch_size : size_for(waiting_.front());
+        std::vector<Gfn> batch;
+        do {
+            batch.push_back(waiting_.front());
+            taken_.insert(waiting_.front());
+            waiting_.pop_front();
+        } while (batch.size() < std::min(wanted, share_) && !waiting_.empty() &&
+                 size_of(waiting_.front()) == size_of(batch[0]));
+        return batch;
+    }
+
+    void record(const std::vector<GfnReport>& reports) {
+        std::set<Gfn> seen;
+        for (const GfnReport& report : reports) {
+            if (!taken_.contains(report.number) || !seen.insert(report.number).second) {
+                fail("gfn: the search is not waiting for a result for {}", report.number.to_string());
+            }
+        }
+        journal_.add_results(reports);
+        for (const GfnReport& report : reports) {
+            taken_.erase(report.number);
+            count_done(report.is_prime());
+            --status_.left;
+            status_.steps_left -= static_cast<double>(gfn_steps(report.number));
+        }
+        if (options.on_result) std::for_each(reports.begin(), reports.end(), std::ref(options.on_result));
+    }
+
+    [[nodiscard]] GfnSearchStatus status() const {
+        GfnSearchStatus all = status_;
+        if (!unsieved_) return all;
+        const double parts = static_cast<double>(unsieved_->high - unsieved_->low + 1) / gfn_sieve_max_span;
+        all.left += static_cast<u64>(parts * static_cast<double>(last_part_.left));
+        all.steps_left += parts * last_part_.steps_left;
+        *all.expected += parts * last_part_.expected.value_or(0);
+        return all;
+    }
+
+    Stream stream;
+    GfnSearchOptions options;
+
+private:
+    void notify(const std::string& message) const {
+        if (options.job.on_notice) options.job.on_notice(message);
+    }
+
+    void count_done(bool is_prime) {
+        ++status_.done;
+        status_.primes += is_prime ? 1 : 0;
+    }
+
+    /// Those of one size come together, so that they can share a batch.
+    void enqueue(std::vector<Gfn> numbers) {
+        std::stable_sort(numbers.begin(), numbers.end(),
+                         [](const Gfn& x, const Gfn& y) { return size_of(x) < size_of(y); });
+        for (const Gfn& number : numbers) {
+            if (const std::optional<bool> is_prime = journal_.is_prime(number)) {
+                count_done(*is_prime);
+                continue;
+            }
+            waiting_.push_back(number);
+            ++status_.left;
+            status_.steps_left += static_cast<double>(gfn_steps(number));
+        }
+        share_ = ceil_div(waiting_.size(), options.workers);
+    }
+
+    /// A part is sieved as deep as in earlier runs, so that it has the same survivors.
+    GfnSurvivors sieve(const GfnRange& part) {
+        const std::optional<u64> earlier = journal_.depth_at(part.low);
+        const std::optional<u64> depth = part.sieve_depth ? part.sieve_depth : earlier;
+        GfnSieveOptions how{.depth = depth.value_or(GfnSieveOptions::max_depth),
+                            .on_progress = options.on_sieve,
+                            .should_stop = options.job.should_stop};
+        // The other workers may be waiting.
+        if (!depth) {
+            how.seconds_per_test =
+                gfn_seconds_per_test(stream, {part.n, std::max(part.high / 2 * 2, 2U)}) / options.workers;
+        }
+        GfnSurvivors survivors = sieve_gfn(stream, part.n, part.low, part.high, how);
+        if (earlier != survivors.depth) journal_.add_depth(part.low, survivors.depth);
+        return survivors;
+    }
+
+    void sieve_next_part() {
+        GfnRange part = *unsieved_;
+        part.high = std::min(part.high, part.low + (gfn_sieve_max_span - 1));
+        const GfnSurvivors survivors = sieve(part);
+        unsieved_->low = part.high + 1;
+        if (unsieved_->low > unsieved_->high) unsieved_.reset();
+
+        std::vector<Gfn> numbers;
+        last_part_ = {.left = survivors.bases.size(), .expected = 0};
+        for (const u32 b : survivors.bases) {
+            const Gfn& number = numbers.emplace_back(part.n, b);
+            last_part_.steps_left += static_cast<double>(gfn_steps(number));
+            *last_part_.expected += chance_of(number, survivors.depth);
+        }
+        *status_.expected += *last_part_.expected;
+        enqueue(std::move(numbers));
+    }
+
+    gfn::Journal journal_{validated(options)};
+    std::optional<GfnRange> unsieved_;
+    std::deque<Gfn> waiting_;
+    std::set<Gfn> taken_;
+    size_t share_ = 0;
+    GfnSearchStatus status_;
+    GfnSearchStatus last_part_;
+};
+
+GfnSearch::GfnSearch(const Stream& stream, std::vector<Gfn> list, GfnSearchOptions options)
+    : state_(std::make_unique<State>(stream, std::move(options))) {
+    state_->add_list(std::move(list));
+}
+
+GfnSearch::GfnSearch(const Stream& stream, const GfnRange& range, GfnSearchOptions options) {
+    (void)Gfn(range.n, 2);
+    if (range.low > range.high || range.high > Gfn::max_b) {
+        fail("gfn: {} to {} is not a range of bases that ends by {}", range.low, range.high, Gfn::max_b);
+    }
+    state_ = std::make_unique<State>(stream, std::move(options));
+    state_->add_range(range);
+}
+
+GfnSearch::GfnSearch(GfnSearch&& other) noexcept = default;
+GfnSearch& GfnSearch::operator=(GfnSearch&& other) noexcept = default;
+GfnSearch::~GfnSearch() = default;
+
+void GfnSearch::run() {
+    const auto size_for = [&](const Gfn& number) { return gfn_batch_size(state_->stream.device(), number); };
+    for (std::vector<Gfn> batch = take(size_for); !batch.empty(); batch = take(size_for)) {
+        record(test_gfn_batch(state_->stream, batch, state_->options.mode, state_->options.job));
+    }
+}
+
+std::vector<Gfn> GfnSearch::take(const std::function<size_t(const Gfn&)>& size_for) { return state_->take(size_for); }
+
+void GfnSearch::record(const std::vector<GfnReport>& reports) { state_->record(reports); }
+
+GfnSearchStatus GfnSearch::status() const { return state_->status(); }
+
+}  // namespace ringmill

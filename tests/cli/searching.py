@@ -1,0 +1,63 @@
+"""What the tests of searches share, alone and under MPI."""
+
+import contextlib
+import os
+import random
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from harness import FULL, PROGRAM, ProgramTest
+
+GFN = ("gfn", "--device", "cpu", "--threads", "1")
+
+
+def primes_in(text):
+    return [int(b) for b in re.findall(r"^(\d+)\^.* prime,", text, re.MULTILINE)]
+
+
+def children_of(process):
+    return [
+        int(word) for path in Path(f"/proc/{process.pid}/task").glob("*/children") for word in path.read_text().split()
+    ]
+
+
+class SearchTest(ProgramTest):
+    def results(self):
+        return sorted(re.sub(r", time = .*", "", (self.folder / "results.txt").read_text()).splitlines())
+
+    def assert_survives_kills(self, launcher, rounds):
+        """launcher(random) gives the words before the program's arguments."""
+        search = [*GFN, "-n", "8", "--range", f"2:{3000 if FULL else 1500}", "--sieve-depth", "1e4"]
+        self.output(*search, "-f", "unbroken")
+        expected = self.results()
+        (self.folder / "results.txt").unlink()
+        chance = random.Random(1)
+        before = 0
+        for _ in range(rounds * (4 if FULL else 1)):
+            options = ["--batch", chance.choice(["1", "3", "16"]), "--checkpoint-seconds", "0.002"]
+            self.kill_soon(launcher(chance) + search + options, chance)
+            before = len(self.results()) if (self.folder / "results.txt").exists() else 0
+            if before > len(expected) / 2:
+                break
+        subprocess.run(launcher(chance) + search, cwd=self.folder, capture_output=True, check=True)
+        self.assertTrue(0 < before < len(expected), before)
+        self.assertEqual(self.results(), expected)
+        self.assertEqual(self.output(*search), "")
+
+    def kill_soon(self, command, chance):
+        """Kills the program, or its ranks one by one, at a random moment in its first few batches."""
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+            self.assertTrue(any(b"Sieved" in line for line in job.stderr))
+            for _ in range(chance.randrange(4)):
+                job.stdout.readline()
+            time.sleep(chance.uniform(0, 0.04))
+            ranks = [job.pid] if command[0] == PROGRAM else children_of(job)
+            chance.shuffle(ranks)
+            for rank in ranks:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(rank, signal.SIGKILL)
+                time.sleep(chance.uniform(0, 0.02))
+            job.communicate()
