@@ -3,6 +3,8 @@
 #include <array>
 
 #include "cli/gfn_run.hpp"
+#include "cli/output.hpp"
+#include "cli/ranks.hpp"
 #include "cli/search.hpp"
 #include "support/fail.hpp"
 
@@ -58,8 +60,13 @@ public:
             std::optional<GfnRun> one;
             boinc_->run([&] { (one ? *one : one.emplace(chosen_run())).run_under(*boinc_); });
         }
-        chosen_run().run();
-        return Exit::done;
+        const GfnRun one = chosen_run();
+        return Ranks::run(fmt::format("gfn {} {}", one.number.to_string(), one.stem), [&](const Ranks& ranks) {
+            if (!ranks.leads()) return Exit::done;
+            if (ranks.size() > 1) complain("One number cannot be shared, so rank 0 works alone");
+            one.run();
+            return Exit::done;
+        });
     }
 
 private:

@@ -51,13 +51,17 @@ void record(const GfnReport& report, const GfnRun& run) {
     print(shown);
 }
 
-/// Whatever its time was.
-bool has_result(const std::string& path, const std::string& result) {
+/// Adds a line, in place of any that differs only in its time and in its ckey, which -s draws at random.
+void replace_result(const std::string& path, const std::string& result) {
+    const auto fixed_part = [](std::string_view line) {
+        const size_t ckey = line.find("ckey");
+        return line.substr(0, ckey != line.npos ? ckey + 1 : line.find("time"));
+    };
+    std::string lines;
     std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) {
-        if (line.starts_with(result.substr(0, result.find("time = "))) && line.ends_with('.')) return true;
-    }
-    return false;
+    for (std::string line; std::getline(file, line);)
+        lines += fixed_part(line) == fixed_part(result) ? "" : line + '\n';
+    write_atomically(path, lines + result, Writers::one);
 }
 
 }  // namespace
@@ -90,7 +94,7 @@ void GfnRun::run() const {
 
 void GfnRun::run_under(Boinc& boinc) const {
     const std::string results = boinc.resolve(results_file);
-    require_appendable(results);
+    require_writable(results);
     GfnJobOptions all = options;
     all.stem = stem;
     all.on_notice = complain;
@@ -104,7 +108,7 @@ void GfnRun::run_under(Boinc& boinc) const {
 
     // A task that is killed before it has told the client runs again. Its checkpoints stay, and go with its slot.
     const std::string line = report.line();
-    if (!has_result(results, line)) append_line(results, line);
+    replace_result(results, line);
     complain(line.substr(0, line.size() - 1));
 }
 

@@ -1,5 +1,7 @@
 #include "cli/search.hpp"
 
+#include <sys/resource.h>
+
 #include <fstream>
 
 #include "cli/interruption.hpp"
@@ -55,6 +57,14 @@ void sieve_only(const Stream& stream, const GfnRange& range, const std::string& 
     }
 }
 
+/// Each number of a batch holds a lock.
+void allow_open_files() {
+    rlimit limit{};
+    ::getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 2 * gfn_max_batch_size));
+    ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 void require_usable(const SearchChoice& choice, const SearchContext& context) {
     if (choice.list && choice.range) fail("choose one of --list and --range");
     if (!choice.range && (choice.depth || choice.sieve_only)) fail("--sieve-depth and --sieve-only need --range");
@@ -107,6 +117,7 @@ Exit search(const SearchChoice& choice, const SearchContext& context) {
     options.journal = stem + ".journal";
     options.batch_size = choice.batch.value_or(0);
     options.job.stem = "g";
+    allow_open_files();
 
     const std::string task = fmt::format("search {} {} {} {} {} {} {}", static_cast<int>(options.mode),
                                          choice.sieve_only, range.n, range.low, range.high, stem, list);

@@ -8,8 +8,9 @@ namespace ringmill {
 /// As GfnJob's `test`, `test_with_proof` and `prove_prime`.
 enum class GfnMode { test, proof, prove };
 
-/// A batch also has at most 2^28 digits in all.
+/// The numbers of a batch, and their digits in all.
 constexpr std::size_t gfn_max_batch_size = 4096;
+constexpr std::size_t gfn_max_batch_digits = std::size_t{1} << 28;
 
 /// How many numbers like this one to test at once. It is at most 512, since each holds a file open.
 std::size_t gfn_batch_size(const Device& device, const Gfn& number);

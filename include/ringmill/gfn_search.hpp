@@ -22,6 +22,7 @@ struct GfnSearchOptions {
     GfnMode mode = GfnMode::test;
 
     /// What has been done, and the file that gets each result's line once. Either may be empty, and is then not kept.
+    /// The sieve of a range is saved beside the journal.
     std::filesystem::path journal;
     std::filesystem::path results;
 

@@ -15,6 +15,14 @@ namespace ringmill {
 /// bases, and every line must then agree with it. An error starts with `name` and the line's number.
 std::vector<Gfn> parse_gfn_list(std::string_view text, std::string_view name, std::optional<unsigned> n = {});
 
+struct GfnSurvivors {
+    /// Even and rising. None is a power of two, or an odd power, whose number has an algebraic factor.
+    std::vector<std::uint32_t> bases;
+
+    /// No survivor's number has a factor up to this, but for itself.
+    std::uint64_t depth = 0;
+};
+
 /// How far the sieve of the bases from `low` to `high` has come.
 struct GfnSieveProgress {
     std::uint32_t low;
@@ -37,14 +45,11 @@ struct GfnSieveOptions {
     std::function<void(std::uint32_t b, std::uint64_t factor)> on_factor;
     std::function<void(const GfnSieveProgress&)> on_progress;
     std::function<bool()> should_stop;  ///< When it says so, the sieve throws Interrupted.
-};
 
-struct GfnSurvivors {
-    /// Even and rising. None is a power of two, or an odd power, whose number has an algebraic factor.
-    std::vector<std::uint32_t> bases;
-
-    /// No survivor's number has a factor up to this, but for itself.
-    std::uint64_t depth = 0;
+    /// It gets what stands after each such interval, and when the sieve is stopped. That is a `start` to resume from.
+    std::function<void(const GfnSurvivors&)> on_checkpoint;
+    double checkpoint_seconds = 600;
+    std::optional<GfnSurvivors> start;
 };
 
 /// A longer range is sieved a part at a time, so that memory does not grow with it.

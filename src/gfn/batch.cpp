@@ -12,8 +12,6 @@ namespace ringmill {
 namespace gfn {
 namespace {
 
-constexpr size_t max_batch_digits = pow2(28);
-
 /// What GfnJob calls its checkpoints.
 std::string name_of(GfnMode mode) { return std::array{"test", "proof", "prime"}.at(static_cast<size_t>(mode)); }
 
@@ -22,14 +20,15 @@ void validate(const Members& numbers, GfnMode mode, const GfnJobOptions& options
         fail("gfn: a batch of {} numbers is over the limit of {}", numbers.size(), gfn_max_batch_size);
     }
     if (mode == GfnMode::proof && options.stem.empty()) fail("gfn: a batch needs a stem to name its proofs");
+    require_usable(options);
     std::set<Gfn> seen;
     size_t digits = 0;
     for (const Gfn& number : numbers) {
-        require_testable(number, options);
+        require_testable(number);
         if (!seen.insert(number).second) fail("gfn: the batch has {} twice", number.to_string());
         digits += number.digit_count();
     }
-    if (digits > max_batch_digits) fail("gfn: a batch of {} digits is over the limit of 2^28", digits);
+    if (digits > gfn_max_batch_digits) fail("gfn: a batch of {} digits is over the limit of 2^28", digits);
 }
 
 /// A number of a batch.
@@ -104,9 +103,10 @@ std::vector<GfnReport> test_batch(const EngineMaker& make_engine, const Members&
             conclude_ended(all, mode, options);
         } while (power_some(all, make_engine, options));
     } catch (const Error&) {
-        // No result is returned, so those that have ended must not have to start again.
+        // No result is returned, so those that have ended, or gone on to another base, must not have to start again.
         for (Candidate& each : all) {
-            if (each.task->exponentiation.state.position == 0) each.task->exponentiation.save();
+            Exponentiation& own = each.task->exponentiation;
+            if (own.state.position == 0 || (mode == GfnMode::prove && own.is_at_rest())) own.save();
         }
         throw;
     }

@@ -61,7 +61,8 @@ u64 identity_of(const gfn::Proof& proof) {
 struct GfnJob::State {
     State(const Gfn& f, GfnJobOptions chosen, gfn::EngineMaker maker)
         : number(f), options(std::move(chosen)), make_engine(std::move(maker)) {
-        gfn::require_testable(number, options);
+        gfn::require_testable(number);
+        gfn::require_usable(options);
     }
 
     Operation& begin(const std::string& name, u64 identity = 0) {

@@ -7,7 +7,6 @@
 
 #include "support/fail.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 namespace ringmill::gfn {
 namespace {
@@ -17,12 +16,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view header = "ringmill-search 1";
 constexpr std::string_view recorded = "recorded";
 constexpr std::array mode_flags{"-q", "-p", "-e"};
-
-template <typename Key, typename Value>
-std::optional<Value> find_in(const std::map<Key, Value>& map, const Key& key) {
-    const auto found = map.find(key);
-    return found != map.end() ? std::optional(found->second) : std::nullopt;
-}
 
 }  // namespace
 
@@ -42,7 +35,7 @@ void Journal::read(const std::string& first_line) {
     std::ifstream file(path);
     std::string line;
     if (!std::getline(file, line) || line != first_line) {
-        fail("{} does not start with '{}': it is of another mode or release. Choose another name for the journal",
+        fail("{} does not start with '{}': it is of another mode or release. Name another journal, as -f does",
              path.native(), first_line);
     }
     u64 whole_bytes = line.size() + 1;
@@ -61,12 +54,6 @@ void Journal::read(const std::string& first_line) {
 
 void Journal::read_entry(std::string_view line) {
     if (line == recorded) return unrecorded_.clear();
-    if (line.starts_with("depth ")) {
-        const size_t space = line.rfind(' ');
-        depths_[parse_number("the base", line.substr(6, space - 6), Gfn::max_b)] =
-            parse_number("the depth", line.substr(space + 1), pow2(62));
-        return;
-    }
     const Gfn number = Gfn::parse(line.substr(0, line.find(" is ")));
     if (!line.ends_with('.')) fail("the result is cut short");
     is_prime_[number] = line.find(" prime,") != line.npos;
@@ -89,15 +76,14 @@ std::string Journal::missing_lines() const {
     return lines;
 }
 
-std::optional<bool> Journal::is_prime(const Gfn& number) const { return find_in(is_prime_, number); }
-
-std::optional<u64> Journal::depth_at(u32 low) const { return find_in(depths_, low); }
+std::optional<bool> Journal::is_prime(const Gfn& number) const {
+    const auto found = is_prime_.find(number);
+    return found != is_prime_.end() ? std::optional(found->second) : std::nullopt;
+}
 
 void Journal::append(std::string_view lines) const {
     if (!options_.journal.empty()) append_line(options_.journal, lines);
 }
-
-void Journal::add_depth(u32 low, u64 depth) const { append(fmt::format("depth {} {}\n", low, depth)); }
 
 void Journal::add_results(const std::vector<GfnReport>& reports) const {
     if (reports.empty()) return;

@@ -9,7 +9,7 @@
 namespace ringmill::gfn {
 
 /// What a search has done. Results go here first, then to the results file, and then their checkpoints are removed.
-/// After a crash only the last batch can be half way through that. docs/gfn.md has the format.
+/// After a crash only the last batch can be half way through that. docs/search.md has the format.
 class Journal {
 public:
     /// Takes the lock, reads what is there, and finishes the last batch. The mode must be what it was. The options
@@ -18,10 +18,6 @@ public:
 
     /// Nothing unless an earlier run tested it.
     [[nodiscard]] std::optional<bool> is_prime(const Gfn& number) const;
-
-    /// How deep an earlier run sieved the part of a range that starts at `low`.
-    [[nodiscard]] std::optional<u64> depth_at(u32 low) const;
-    void add_depth(u32 low, u64 depth) const;
 
     void add_results(const std::vector<GfnReport>& reports) const;
 
@@ -42,7 +38,6 @@ private:
     const GfnSearchOptions& options_;
     std::optional<FileLock> lock_;
     std::map<Gfn, bool> is_prime_;
-    std::map<u32, u64> depths_;
     std::vector<Entry> unrecorded_;
 };
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -6,6 +8,8 @@
 
 #include "gfn/journal.hpp"
 #include "gfn/plan.hpp"
+#include "gfn/sieve_file.hpp"
+#include "gfn/task.hpp"
 #include "ringmill/gfn_search.hpp"
 #include "support/fail.hpp"
 
@@ -21,6 +25,7 @@ double chance_of(const Gfn& number, u64 depth) {
 }
 
 const GfnSearchOptions& validated(const GfnSearchOptions& options) {
+    gfn::require_usable(options.job);
     if (options.workers == 0) fail("gfn: a search needs at least one worker");
     if (options.batch_size > gfn_max_batch_size) {
         fail("gfn: a batch of {} numbers is over the limit of {}", options.batch_size, gfn_max_batch_size);
@@ -57,13 +62,16 @@ public:
         while (waiting_.empty() && unsieved_) sieve_next_part();
         if (waiting_.empty()) return {};
         const size_t wanted = options.batch_size != 0 ? options.batch_size : size_for(waiting_.front());
+        size_t digits = 0;
         std::vector<Gfn> batch;
         do {
             batch.push_back(waiting_.front());
-            taken_.insert(waiting_.front());
+            digits += batch.back().digit_count();
+            taken_.insert(batch.back());
             waiting_.pop_front();
         } while (batch.size() < std::min(wanted, share_) && !waiting_.empty() &&
-                 size_of(waiting_.front()) == size_of(batch[0]));
+                 size_of(waiting_.front()) == size_of(batch[0]) &&
+                 digits + waiting_.front().digit_count() <= gfn_max_batch_digits);
         return batch;
     }
 
@@ -111,9 +119,13 @@ private:
     void enqueue(std::vector<Gfn> numbers) {
         std::stable_sort(numbers.begin(), numbers.end(),
                          [](const Gfn& x, const Gfn& y) { return size_of(x) < size_of(y); });
+        const u64 done_before = status_.done;
+        std::vector<std::string> primes;
         for (const Gfn& number : numbers) {
             if (const std::optional<bool> is_prime = journal_.is_prime(number)) {
                 count_done(*is_prime);
+                if (*is_prime && primes.size() <= 20)
+                    primes.push_back(primes.size() < 20 ? number.to_string() : "and more");
                 continue;
             }
             waiting_.push_back(number);
@@ -121,22 +133,42 @@ private:
             status_.steps_left += static_cast<double>(gfn_steps(number));
         }
         share_ = ceil_div(waiting_.size(), options.workers);
+        if (status_.done == done_before) return;
+        notify(fmt::format("{} has {} of the results already{}{}", options.journal.native(), status_.done - done_before,
+                           primes.empty() ? "" : ". Prime or probably so: ", fmt::join(primes, ", ")));
     }
 
-    /// A part is sieved as deep as in earlier runs, so that it has the same survivors.
+    std::optional<gfn::SieveFile> load_sieve(const std::filesystem::path& path, const GfnRange& part) const try {
+        return options.journal.empty() ? std::nullopt : gfn::SieveFile::load(path, part);
+    } catch (const InputError& error) {
+        notify(fmt::format("{}. Sieving again", error.what()));
+        return std::nullopt;
+    }
+
+    /// It goes on from earlier runs. One that went deeper than is asked for now is neither used nor replaced.
     GfnSurvivors sieve(const GfnRange& part) {
-        const std::optional<u64> earlier = journal_.depth_at(part.low);
-        const std::optional<u64> depth = part.sieve_depth ? part.sieve_depth : earlier;
-        GfnSieveOptions how{.depth = depth.value_or(GfnSieveOptions::max_depth),
+        const std::string path =
+            fmt::format("{}.{}_{}-{}.sieve", options.journal.native(), part.n, part.low, part.high);
+        const std::optional<gfn::SieveFile> earlier = load_sieve(path, part);
+        if (earlier && earlier->finished && !part.sieve_depth) return earlier->survivors;
+
+        GfnSieveOptions how{.depth = part.sieve_depth.value_or(GfnSieveOptions::max_depth),
                             .on_progress = options.on_sieve,
-                            .should_stop = options.job.should_stop};
-        // The other workers may be waiting.
-        if (!depth) {
+                            .should_stop = options.job.should_stop,
+                            .checkpoint_seconds = options.job.checkpoint_seconds};
+        const bool is_too_deep = earlier && earlier->survivors.depth > how.depth;
+        if (earlier && !is_too_deep) how.start = earlier->survivors;
+        const auto save = [&](const GfnSurvivors& survivors, bool finished) {
+            if (!options.journal.empty() && !is_too_deep) gfn::SieveFile{survivors, finished}.save(path, part);
+        };
+        how.on_checkpoint = [&](const GfnSurvivors& survivors) { save(survivors, false); };
+        if (!part.sieve_depth) {
+            // The other workers may be waiting.
             how.seconds_per_test =
                 gfn_seconds_per_test(stream, {part.n, std::max(part.high / 2 * 2, 2U)}) / options.workers;
         }
         GfnSurvivors survivors = sieve_gfn(stream, part.n, part.low, part.high, how);
-        if (earlier != survivors.depth) journal_.add_depth(part.low, survivors.depth);
+        save(survivors, true);
         return survivors;
     }
 

@@ -51,6 +51,14 @@ public:
         for (u64 c = 6; c * c * c <= high; c += 2) {
             for (u64 b = c * c * c; b <= high; b *= c * c) exclude(b);
         }
+        if (!options.start) return;
+        auto next = options.start->bases.begin();
+        for (size_t i = 0; i < marks_.size(); ++i) {
+            const bool stands = next != options.start->bases.end() && *next == base_at(i);
+            stands ? void(++next) : exclude(base_at(i));
+        }
+        if (next != options.start->bases.end())
+            fail("sieve: the start's base {} is odd, out of order or out of range", *next);
     }
 
     [[nodiscard]] u64 survivors() const { return survivors_; }
@@ -138,25 +146,36 @@ GfnSurvivors sieve_gfn(const Stream& stream, unsigned n, u32 low, u32 high, cons
 
     // Past the square root of the largest number, all that stands is prime.
     const u64 depth = std::min(options.depth, value_of(high, n - 1));
-    const u64 last_k = (std::max<u64>(depth, 1) - 1) >> (n + 1);
+    const auto k_at = [n](u64 at) { return (std::max<u64>(at, 1) - 1) >> (n + 1); };
+    const u64 last_k = k_at(depth);
     const gfn::Divisors divisors(n);
-    u64 done_k = 0;
+    u64 done_k = options.start ? k_at(options.start->depth) : 0;
     const auto reached = [&] { return (done_k + 1) << (n + 1); };
+    const u64 first_k = done_k;
+    Stopwatch since_saved;
     for (u64 count = 1024; done_k < last_k && sieve.survivors() != 0;) {
-        if (options.should_stop && options.should_stop()) fail<Interrupted>("Stopped in the sieve");
+        const bool stops = options.should_stop && options.should_stop();
+        if (options.on_checkpoint && (stops || since_saved.seconds() >= options.checkpoint_seconds)) {
+            options.on_checkpoint({sieve.bases(), reached()});
+            since_saved = {};
+        }
+        if (stops) fail<Interrupted>("Stopped in the sieve");
+
         const auto before = static_cast<double>(reached());
         const Stopwatch clock;
         count = std::min(count, last_k - done_k);
         sieve.run_round(divisors.between(done_k + 1, done_k + 1 + count, stream.device().backend().host_threads()));
         const double seconds = clock.seconds();
-        const bool is_first = done_k == 0;  // It may have compiled the kernels.
+        // The first round may compile the kernels, and the next few of a resumed sieve are too short to pay.
+        const bool grows = seconds < 0.5 && count < most_k_in_round;
+        const bool is_typical = done_k != first_k && (!grows || count >= done_k);
         done_k += count;
         if (options.on_progress) options.on_progress({low, high, std::min(depth, reached()), sieve.survivors(), false});
 
         // By Mertens's theorem, the survivors are in inverse proportion to the logarithm of the depth.
         const double removed = static_cast<double>(sieve.survivors()) * (std::log(reached()) / std::log(before) - 1);
-        if (options.seconds_per_test && !is_first && seconds > removed * *options.seconds_per_test) break;
-        if (seconds < 0.5) count = std::min(4 * count, most_k_in_round);
+        if (options.seconds_per_test && is_typical && seconds > removed * *options.seconds_per_test) break;
+        if (grows) count = std::min(4 * count, most_k_in_round);
     }
     const u64 covered = done_k == last_k ? options.depth : reached();
     if (options.on_progress) options.on_progress({low, high, std::min(depth, covered), sieve.survivors(), true});

@@ -64,11 +64,14 @@ private:
 
 }  // namespace
 
-void require_testable(const Gfn& number, const GfnJobOptions& options) {
+void require_testable(const Gfn& number) {
     if (std::has_single_bit(number.b())) {
         fail("gfn: b = {} is a power of two, so the test would call b^N + 1 a probable prime whatever it is",
              number.b());
     }
+}
+
+void require_usable(const GfnJobOptions& options) {
     if (!(options.checkpoint_seconds > 0)) {
         fail("gfn: the time between checkpoints must be above 0, not {}", options.checkpoint_seconds);
     }

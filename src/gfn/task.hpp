@@ -20,8 +20,9 @@ public:
     Exponentiation exponentiation;
 };
 
-/// Throws for a number or options that no task can take.
-void require_testable(const Gfn& number, const GfnJobOptions& options);
+/// These throw for what no task can take.
+void require_testable(const Gfn& number);
+void require_usable(const GfnJobOptions& options);
 
 GfnResult result_of(const Gfn& number, const GfnDigits& residue);
 

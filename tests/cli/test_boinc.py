@@ -77,6 +77,16 @@ class Task(ProgramTest):
         self.assertEqual(text_of(self.folder / "boinc_finish_called"), "0\n")
         self.run_program("gfn", "--device", "cpu", "--verify-proof", "g.proof")
 
+    def test_a_certificate_that_is_made_again_replaces_its_line(self):
+        number = ("gfn", "--device", "cpu", "-n8", "-b278")
+        self.output(*number, "-p")
+        for _ in range(2):
+            self.output(*number, "-boinc", "-s")
+        self.output(*number, "-c")
+        lines = text_of(self.folder / "results.txt").splitlines()
+        keys = re.findall(r"ckey = (\w+)", " ".join(lines))
+        self.assertEqual((len(lines), keys[0]), (3, keys[1]))
+
     def test_a_failure_finishes_with_its_status(self):
         task = self.start(*NUMBER, gpu_type="ATI", gpu_device_num=9, gpu_opencl_dev_index=9)
         self.assertEqual(task.wait(), 3)

@@ -41,6 +41,10 @@ class Ranks(SearchTest):
         self.assertEqual({path.suffix for path in self.folder.glob("g6_*")}, {".proof"})
         self.assertEqual(len(list(self.folder.glob("*.proof"))), 5)
 
+    def test_one_number_is_tested_once(self):
+        self.launch(ranks(3, *GFN, "-n", "6", "-b", "102"))
+        self.assertEqual(self.results(), ["102^{2^6} + 1 is a probable prime"])
+
     def test_a_rank_that_is_held_up_leaves_the_rest_to_the_others(self):
         # Each rank works in a folder of its own, where its proofs show what it has tested.
         script = 'mkdir -p r$OMPI_COMM_WORLD_RANK; cd r$OMPI_COMM_WORLD_RANK; echo $$ >pid; exec "$@"'

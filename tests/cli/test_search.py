@@ -63,4 +63,6 @@ class Search(SearchTest):
         shutil.copy(Path(__file__).parent.parent / "samples/search-v1.journal", self.folder / "s.journal")
         self.assertEqual(primes_in(self.output(*GFN, "-n", "1", "--range", "0:20", "-f", "s")), [14, 20])
         self.assertEqual(primes_in((self.folder / "results.txt").read_text()), [10, 14, 20])
+        again = self.run_program(*GFN, "-n", "1", "--range", "0:20", "-f", "s").stderr.decode()
+        self.assertIn("has 4 of the results already. Prime or probably so: 6^{2^1} + 1, 10^", again)
         self.assert_refused("another mode", *GFN, "-p", "-n", "1", "--range", "0:20", "-f", "s")

@@ -168,6 +168,43 @@ TEST_F(GfnBatches, ASearchCountsItsWork) {
     EXPECT_EQ(std::ranges::count(contents_of(options.results), '\n'), all);
 }
 
+TEST_F(GfnBatches, ASieveIsResumedAndNeverRepeated) {
+    const GfnRange range{8, 1001, 3000, 100000000};
+    const auto survivors_of = [&](const GfnRange& of, const GfnSearchOptions& options) {
+        return GfnSearch(stream, of, options).take([](const Gfn&) { return 4096; });
+    };
+    const std::vector<Gfn> expected = survivors_of(range, {});
+    std::vector<u64> depths;
+    GfnSearchOptions options{.journal = folder / "journal",
+                             .job = {.should_stop = [&] { return depths.size() == 2; }},
+                             .on_sieve = [&](const GfnSieveProgress& sieve) { depths.push_back(sieve.depth); }};
+    EXPECT_FAILS(Interrupted, "in the sieve", survivors_of(range, options));
+    options.job.should_stop = {};
+    EXPECT_EQ(survivors_of(range, options), expected);
+    EXPECT_GT(depths.at(2), depths.at(1));
+
+    // A shallower sieve, and one of another n, leave it alone.
+    EXPECT_GT(survivors_of({8, 1001, 3000, 1000}, options).size(), expected.size());
+    EXPECT_FALSE(survivors_of({2, 1001, 3000}, options).empty());
+    depths.clear();
+    EXPECT_EQ(survivors_of({8, 1001, 3000}, options), expected);
+    EXPECT_TRUE(depths.empty());
+
+    std::string notices;
+    options.job.on_notice = [&](const std::string& text) { notices += text; };
+    std::filesystem::resize_file(folder / "journal.8_1001-3000.sieve", 99);
+    EXPECT_EQ(survivors_of(range, options), expected);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "Sieving again", notices);
+}
+
+TEST_F(GfnBatches, TheSampleOfASieveStillOpens) {
+    std::filesystem::copy(RINGMILL_SAMPLES "/sieve-v1.bin", folder / "journal.6_91-111.sieve");
+    GfnSearch search(stream, GfnRange{6, 91, 111}, {.journal = folder / "journal"});
+    std::vector<u32> bases;
+    for (const Gfn& number : search.take([](const Gfn&) { return 99; })) bases.push_back(number.b());
+    EXPECT_EQ(bases, sieve_gfn(stream, 6, 91, 111, {.depth = 1000}).bases);
+}
+
 TEST_F(GfnBatches, ASearchFinishesABatchThatWasCutShortAtAnyByte) {
     const GfnSearchOptions options{.journal = folder / "journal", .results = folder / "results"};
     const std::vector<Gfn> list{{1, 6}, {1, 10}, {1, 12}};

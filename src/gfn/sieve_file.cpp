@@ -1,0 +1,52 @@
+#include "gfn/sieve_file.hpp"
+
+#include <array>
+
+#include "gfn/records.hpp"
+#include "support/files.hpp"
+
+namespace ringmill::gfn {
+namespace {
+
+constexpr u64 magic = 0x4556536c6c696d72;  // "rmillSVE"
+constexpr u32 version = 1;
+
+std::array<u32, 3> identity_of(const GfnRange& part) { return {part.n, part.low, part.high}; }
+
+/// Bit i is for the even base 2 (floor(low / 2) + i).
+std::vector<u8> empty_bits(const GfnRange& part) { return std::vector<u8>((part.high / 2 - part.low / 2) / 8 + 1); }
+
+}  // namespace
+
+std::optional<SieveFile> SieveFile::load(const std::filesystem::path& path, const GfnRange& part) {
+    if (!std::filesystem::exists(path)) return std::nullopt;
+    RecordReader file(path, "sieve");
+    if (file.get<u64>() != magic || file.get<u32>() != version) file.refuse("it does not start as one of version 1");
+    if (file.get<std::array<u32, 3>>() != identity_of(part)) file.refuse("it is of another range");
+    SieveFile loaded{{.depth = file.get<u64>()}, file.get<u32>() != 0};
+    std::vector<u8> bits = empty_bits(part);
+    file.get_bytes(std::as_writable_bytes(std::span(bits)));
+    file.finish();
+    for (u32 i = 0; i < 8 * bits.size(); ++i) {
+        if ((bits[i / 8] >> i % 8 & 1) != 0) loaded.survivors.bases.push_back(2 * (part.low / 2 + i));
+    }
+    return loaded;
+}
+
+void SieveFile::save(const std::filesystem::path& path, const GfnRange& part) const {
+    std::vector<u8> bits = empty_bits(part);
+    for (const u32 b : survivors.bases) {
+        const u32 i = b / 2 - part.low / 2;
+        bits[i / 8] |= 1 << i % 8;
+    }
+    RecordWriter file;
+    file.put(magic);
+    file.put(version);
+    file.put(identity_of(part));
+    file.put(survivors.depth);
+    file.put(static_cast<u32>(finished));
+    file.put_bytes(std::as_bytes(std::span(bits)));
+    write_atomically(path, file.finish(), Writers::one);
+}
+
+}  // namespace ringmill::gfn
