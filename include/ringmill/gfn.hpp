@@ -42,7 +42,7 @@ public:
     [[nodiscard]] std::string to_string() const;
 
     /// By n, then by b.
-    auto operator<=>(const Gfn&) const = default;
+    auto operator<=>(const Gfn&) const = default;  // NOLINT(modernize-use-nullptr): misfires on the implied 0.
 
 private:
     unsigned n_;

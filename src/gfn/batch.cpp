@@ -111,6 +111,7 @@ std::vector<GfnReport> test_batch(const EngineMaker& make_engine, const Members&
         throw;
     }
     std::vector<GfnReport> reports;
+    reports.reserve(all.size());
     for (const Candidate& each : all) reports.push_back(report_of(each, mode));
     return reports;
 }

@@ -126,8 +126,7 @@ private:
         i32* digits = digits_.as<i32>().data();
         Lanes<i64> carries{};
         for (size_t at = 0, end = words_; at < end; at += lanes) {
-#pragma GCC ivdep
-#pragma GCC unroll 1
+#pragma omp simd
             for (size_t lane = 0; lane < lanes; ++lane) {
                 carries[lane] = radixes[lane].template carry_digit<large>(
                     column.low(at + lane), column.top[at + lane], multipliers[lane], carries[lane], digits[at + lane]);

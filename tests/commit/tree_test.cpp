@@ -84,7 +84,7 @@ TEST_P(CommitTrees, SharesMakeTheSameTree) {
             std::ranges::copy(CommitTree::hash_share(key, stream, start, share, shares), std::back_inserter(hashes));
         }
         EXPECT_TRUE(CommitTree(key, stream, length, hashes) == CommitTree(key, stream, start)) << length;
-        EXPECT_FAILS(InputError, "words of hashes", CommitTree(key, stream, length + 288, hashes));
+        EXPECT_FAILS(InputError, "words of hashes", CommitTree(key, stream, start.size() + 288, hashes));
     }
     EXPECT_FAILS(InputError, "no share 2 of 2", CommitTree::hash_share(key, stream, message, 2, 2));
     EXPECT_FAILS(InputError, "below the modulus", CommitTree(key, stream, 1, std::vector(32, ~0U)));
