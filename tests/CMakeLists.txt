@@ -32,6 +32,8 @@ ringmill_test(support COMMAND ringmill_tests --gtest_filter=-${others})
 ringmill_test(cli COMMAND Python3::Interpreter -B -m unittest discover --start-directory tests/cli
               ENVIRONMENT RINGMILL=$<TARGET_FILE:ringmill_program> RINGMILL_HAS_MPI=${RINGMILL_HAS_MPI}
                           RINGMILL_HAS_BOINC=${RINGMILL_HAS_BOINC})
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(ntt commit gfn poly cli PROPERTIES COST 100)
 
 ringmill_test(metal_form COMMAND ringmill_tests --gtest_filter=*.Small*/metal_form* ENVIRONMENT RINGMILL_TEST_DEVICES=metal-form)
 
