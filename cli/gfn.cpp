@@ -11,7 +11,7 @@
 namespace ringmill::cli {
 namespace {
 
-using Mode = GfnRun::Mode;
+using Mode = GfnMode;
 
 struct ModeFlag {
     const char* names;
@@ -22,10 +22,10 @@ struct ModeFlag {
 constexpr std::array<ModeFlag, 6> mode_flags{{
     {"-q,--quick", "Test whether it is a probable prime (the default)"},
     {"-p,--proof", "Test, and write the proof STEM.proof"},
-    {"-s,--server", "Turn STEM.proof into the certificate STEM.cert"},
-    {"-c,--check", "Check STEM.cert, and print its ckey"},
     {"-e,--prove", "Prove it prime or composite"},
     {"--verify-proof", "Check STEM.proof in one step"},
+    {"-s,--server", "Turn STEM.proof into the certificate STEM.cert"},
+    {"-c,--check", "Check STEM.cert, and print its ckey"},
 }};
 
 class GfnCommand final : public Command {
@@ -89,9 +89,8 @@ private:
         if (b_ || !words_.empty()) fail("a search takes its numbers from --list or --range, and from nowhere else");
         if (under_boinc_) fail("a BOINC task is one number, not a search");
         require_stem();
-        const GfnMode each = mode == Mode::test ? GfnMode::test : mode == Mode::proof ? GfnMode::proof : GfnMode::prove;
         return search(search_,
-                      {n_, stem_, json_, chosen_device(), {.mode = each, .results = results_file, .job = options_}});
+                      {n_, stem_, json_, chosen_device(), {.mode = mode, .results = results_file, .job = options_}});
     }
 
     [[nodiscard]] Mode chosen_mode() const {
@@ -105,7 +104,7 @@ private:
     /// From -n and -b, from its own form, or from the file that the mode reads. Those that are given must agree.
     Gfn chosen_number(Mode mode) {
         const char* extension = mode == Mode::check ? ".cert" : ".proof";
-        const bool reads_file = mode == Mode::server || mode == Mode::check || mode == Mode::verify;
+        const bool reads_file = mode == Mode::certify || mode == Mode::check || mode == Mode::verify;
         std::string text;
         for (const std::string& word : words_) {
             if (!reads_file || !word.ends_with(extension)) {

@@ -7,43 +7,17 @@
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "ringmill/gfn_report.hpp"
 #include "support/fail.hpp"
 #include "support/files.hpp"
 
 namespace ringmill::cli {
 namespace {
 
-using Mode = GfnRun::Mode;
-
-GfnReport perform(GfnJob& job, const GfnRun& run, const std::string& proof, const std::string& certificate) {
-    using enum GfnReport::Verdict;
-    const auto report = [&]() -> GfnReport {
-        switch (run.mode) {
-            case Mode::proof:
-                return GfnReport::of(run.number, job.test_with_proof(proof));
-            case Mode::server:
-                return GfnReport::of(run.number, job.certify(proof, certificate));
-            case Mode::check:
-                return {.number = run.number, .verdict = checked, .ckey = job.check_certificate(certificate)};
-            case Mode::prove:
-                return {run.number, job.prove_prime() ? prime : composite};
-            case Mode::verify:
-                return GfnReport::of(run.number, job.verify_proof(proof));
-            default:
-                return GfnReport::of(run.number, job.test());
-        }
-    };
-    GfnReport done = report();
-    done.seconds = job.seconds();
-    return done;
-}
-
 /// Each of the two places gets the result even if the other cannot.
 void record(const GfnReport& report, const GfnRun& run) {
     const std::string shown = run.json ? report.to_json() : report.line();
     try {
-        if (run.mode != Mode::verify) append_line(results_file, report.line());
+        if (run.mode != GfnMode::verify) append_line(results_file, report.line());
     } catch (const InputError&) {
         print(shown);
         throw;
@@ -67,10 +41,10 @@ void replace_result(const std::string& path, const std::string& result) {
 }  // namespace
 
 void GfnRun::run() const {
-    if (mode != Mode::verify) require_appendable(results_file);
+    if (mode != GfnMode::verify) require_appendable(results_file);
     GfnJobOptions all = options;
     // A proof can be checked where nothing can be written.
-    if (mode != Mode::verify || ::access((std::filesystem::path(".") / stem).parent_path().c_str(), W_OK) == 0) {
+    if (mode != GfnMode::verify || ::access((std::filesystem::path(".") / stem).parent_path().c_str(), W_OK) == 0) {
         all.stem = stem;
     }
     std::optional<Progress> progress;
@@ -86,7 +60,7 @@ void GfnRun::run() const {
 
     GfnJob job(Stream(device.open()), number, all);
     catch_interruptions();
-    const GfnReport report = perform(job, *this, stem + ".proof", stem + ".cert");
+    const GfnReport report = GfnReport::run(job, mode, stem + ".proof", stem + ".cert");
     progress.reset();
     record(report, *this);
     job.remove_checkpoints();
@@ -104,7 +78,7 @@ void GfnRun::run_under(Boinc& boinc) const {
     complain(fmt::format("{} on {}, {}", number.to_string(), stream.device().info().id, stream.device().info().name));
     GfnJob job(stream, number, all);
     catch_interruptions();
-    const GfnReport report = perform(job, *this, boinc.resolve(stem + ".proof"), boinc.resolve(stem + ".cert"));
+    const GfnReport report = GfnReport::run(job, mode, boinc.resolve(stem + ".proof"), boinc.resolve(stem + ".cert"));
 
     // A task that is killed before it has told the client runs again. Its checkpoints stay, and go with its slot.
     const std::string line = report.line();

@@ -2,21 +2,20 @@
 #pragma once
 
 #include "cli/boinc.hpp"
+#include "ringmill/gfn_report.hpp"
 
 namespace ringmill::cli {
 
 constexpr const char* results_file = "results.txt";
 
 struct GfnRun {
-    enum class Mode { test, proof, server, check, prove, verify };
-
     /// With progress on standard error, and the result on standard output.
     void run() const;
 
     /// One try, which a suspension interrupts. The result goes to the client's log.
     void run_under(Boinc& boinc) const;
 
-    Mode mode;
+    GfnMode mode;
     Gfn number;
     std::string stem;
     bool json;

@@ -5,6 +5,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
+#include "compute/settings.hpp"
 #include "support/fail.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
@@ -12,20 +13,6 @@
 
 namespace ringmill::cli {
 namespace {
-
-/// NAME=VALUE, or NAME for a value of 1.
-std::pair<std::string, std::string> name_and_value(const std::string& text) {
-    const size_t equals = text.find('=');
-    return {text.substr(0, equals), equals == std::string::npos ? "1" : text.substr(equals + 1)};
-}
-
-ConstantValue constant_value(const std::string& name, const std::string& text) {
-    if (text == "true" || text == "false") return i64{text == "true" ? 1 : 0};
-    if (text.find_first_of(".eE") != std::string::npos && !text.starts_with("0x")) return parse_decimal(name, text);
-    const bool negative = text.starts_with('-');
-    const u64 size = parse_number(name, text.substr(negative ? 1 : 0), negative ? pow2(63) : ~u64{0});
-    return static_cast<i64>(negative ? -size : size);
-}
 
 Language language_named(const std::string& name) {
     if (name == "metal") return Language::metal;
@@ -49,19 +36,13 @@ public:
                          "metal, cuda or opencl (default: cuda for .cu, opencl for .cl, else metal)",
                          [this](const std::string& name) { language_ = to_lower(name); });
         arguments.repeated("--field", "NAME=PRIME", "Offer that field as <ringmill/NAME.h>",
-                           [this](const std::string& text) {
-                               const auto [name, prime] = name_and_value(text);
-                               options_.fields.insert_or_assign(name, Field::parse(prime));
-                           });
+                           [this](const std::string& text) { compute::add_field(options_, text); });
         arguments.repeated("-D,--define", "NAME=VALUE", "Define a macro",
-                           [this](const std::string& text) { options_.defines.insert(name_and_value(text)); });
+                           [this](const std::string& text) { compute::add_define(options_, text); });
         arguments.repeated("-I,--include", "FOLDER", "Look for headers there too",
                            [this](const std::string& folder) { options_.include_folders.emplace_back(folder); });
         arguments.repeated("--constant", "NAME=VALUE", "Set a function constant (default 1)",
-                           [this](const std::string& text) {
-                               const auto [name, value] = name_and_value(text);
-                               options_.constants[name] = constant_value(name, value);
-                           });
+                           [this](const std::string& text) { compute::add_constant(options_, text); });
         arguments.flag("--json", json_, "Print a line of JSON for each kernel and target");
     }
 

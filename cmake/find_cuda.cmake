@@ -1,8 +1,11 @@
 # Sets RINGMILL_HAS_CUDA. Only cuda.h and nvrtc.h are needed to build: the driver and NVRTC are loaded at run time.
-# They come from a toolkit, or from NVIDIA's Python packages, which scripts/setup unpacks into the build folder.
+# They come from a toolkit, or from NVIDIA's Python packages, which scripts/setup unpacks into the build folder
+# and a wheel's build has on its prefix path.
 set(RINGMILL_HAS_CUDA OFF)
 if(RINGMILL_CUDA)
-    file(GLOB wheel_roots ${PROJECT_BINARY_DIR}/cuda/nvidia/*)
+    set(patterns ${PROJECT_BINARY_DIR}/cuda ${CMAKE_PREFIX_PATH})
+    list(TRANSFORM patterns APPEND /nvidia/*)
+    file(GLOB wheel_roots ${patterns})
     set(roots ${CUDAToolkit_ROOT} ${wheel_roots} $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda)
     find_path(RINGMILL_CUDA_INCLUDE cuda.h HINTS ${roots} PATH_SUFFIXES include)
     find_path(RINGMILL_NVRTC_INCLUDE nvrtc.h HINTS ${roots} PATH_SUFFIXES include)

@@ -1,4 +1,17 @@
-file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+# This is also a project of its own, which finds an installed Ringmill, or builds the checkout that RINGMILL_SOURCE names.
+cmake_minimum_required(VERSION 3.25)
+project(ringmill_examples LANGUAGES C CXX)
+enable_testing()
+
+if(RINGMILL_SOURCE)
+    include(FetchContent)
+    FetchContent_Declare(ringmill SOURCE_DIR ${RINGMILL_SOURCE})
+    FetchContent_MakeAvailable(ringmill)
+elseif(NOT TARGET ringmill::ringmill)
+    find_package(ringmill 0.1 REQUIRED)
+endif()
+
+file(GLOB examples CONFIGURE_DEPENDS *.c *.cpp)
 foreach(source IN LISTS examples)
     cmake_path(GET source STEM name)
     add_executable(example_${name} ${source})

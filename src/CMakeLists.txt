@@ -7,15 +7,14 @@ add_custom_command(
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)
 
+# All of the library, for the program, the Python module and the tests. cmake/package.cmake makes the shared one.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp runtime/cpu/*.cpp runtime/opencl/*.cpp)
-add_library(ringmill STATIC ${sources} ${embedded})
-add_library(ringmill::ringmill ALIAS ringmill)
-set_target_properties(ringmill PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_features(ringmill PUBLIC cxx_std_20)
-target_include_directories(ringmill PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(ringmill SYSTEM PRIVATE ${RINGMILL_OPENCL_INCLUDE})
-target_link_libraries(ringmill PRIVATE ringmill_internals OpenMP::OpenMP_CXX OpenSSL::Crypto Threads::Threads
-                                       Boost::context ZLIB::ZLIB ${CMAKE_DL_LIBS})
+add_library(ringmill_core STATIC ${sources} ${embedded})
+set_target_properties(ringmill_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(ringmill_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(ringmill_core SYSTEM PRIVATE ${RINGMILL_OPENCL_INCLUDE})
+target_link_libraries(ringmill_core PRIVATE ringmill_internals OpenMP::OpenMP_CXX OpenSSL::Crypto Threads::Threads
+                                            Boost::context ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS RINGMILL_VERSION="${PROJECT_VERSION}")
 
 # The headers under src/, for the library, the program and the tests. Vectors are kept in structs and arrays, which
@@ -30,18 +29,22 @@ target_compile_definitions(ringmill_internals INTERFACE
 if(RINGMILL_HAS_CUDA)
     file(GLOB cuda_sources CONFIGURE_DEPENDS runtime/cuda/*.cpp)
     list(FILTER cuda_sources EXCLUDE REGEX absent.cpp$)
-    target_sources(ringmill PRIVATE ${cuda_sources})
+    target_sources(ringmill_core PRIVATE ${cuda_sources})
     set_source_files_properties(${cuda_sources} PROPERTIES
-        COMPILE_OPTIONS "-idirafter${RINGMILL_CUDA_INCLUDE};-idirafter${RINGMILL_NVRTC_INCLUDE}"
-        COMPILE_DEFINITIONS RINGMILL_NVRTC_FOLDER="${RINGMILL_NVRTC_FOLDER}")
+        COMPILE_OPTIONS "-idirafter${RINGMILL_CUDA_INCLUDE};-idirafter${RINGMILL_NVRTC_INCLUDE}")
+    # A wheel's build folders are gone by the time that it runs.
+    if(NOT SKBUILD)
+        set_source_files_properties(runtime/cuda/compiler.cpp PROPERTIES
+            COMPILE_DEFINITIONS RINGMILL_NVRTC_FOLDER="${RINGMILL_NVRTC_FOLDER}")
+    endif()
 else()
-    target_sources(ringmill PRIVATE runtime/cuda/absent.cpp)
+    target_sources(ringmill_core PRIVATE runtime/cuda/absent.cpp)
 endif()
 
 if(APPLE AND RINGMILL_METAL_CPP)
-    target_sources(ringmill PRIVATE runtime/metal/backend.cpp runtime/metal/program.cpp runtime/metal/queue.cpp)
-    target_include_directories(ringmill SYSTEM PRIVATE ${RINGMILL_METAL_CPP})
-    target_link_libraries(ringmill PRIVATE "-framework Foundation" "-framework Metal")
+    target_sources(ringmill_core PRIVATE runtime/metal/backend.cpp runtime/metal/program.cpp runtime/metal/queue.cpp)
+    target_include_directories(ringmill_core SYSTEM PRIVATE ${RINGMILL_METAL_CPP})
+    target_link_libraries(ringmill_core PRIVATE "-framework Foundation" "-framework Metal")
 else()
-    target_sources(ringmill PRIVATE runtime/metal/absent.cpp)
+    target_sources(ringmill_core PRIVATE runtime/metal/absent.cpp)
 endif()

@@ -7,7 +7,7 @@ if(NOT RINGMILL_HAS_CUDA)
 endif()
 add_executable(ringmill_tests ${sources})
 target_include_directories(ringmill_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ringmill_tests PRIVATE ringmill ringmill_internals GTest::gtest_main)
+target_link_libraries(ringmill_tests PRIVATE ringmill_core ringmill_internals GTest::gtest_main)
 target_compile_definitions(ringmill_tests PRIVATE RINGMILL_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 target_compile_options(ringmill_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "ringmill/export.h"
 #include "ringmill/ring.hpp"
 
 namespace ringmill {
@@ -18,7 +19,7 @@ struct AjtaiShape {
 };
 
 /// Copies share the key, and any number of threads and streams may use it at once.
-class AjtaiHash {
+class RINGMILL_API AjtaiHash {
 public:
     static constexpr std::size_t max_key_bytes = std::size_t{1} << 31;
 
@@ -30,7 +31,7 @@ public:
     void hash(const Stream& stream, const ConstDigits& messages, const Buffer<std::uint32_t>& hashes) const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 
@@ -53,6 +54,6 @@ struct Security {
     double euclidean_bits = 0;  ///< For proof systems that check only lengths.
 };
 
-Security estimate_security(const SisProblem& problem);
+RINGMILL_API Security estimate_security(const SisProblem& problem);
 
 }  // namespace ringmill

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ringmill/device.hpp"
+#include "ringmill/export.h"
 
 namespace ringmill {
 
@@ -17,7 +18,7 @@ class Memory;
 namespace detail {
 
 /// The untyped part of Buffer: a range of bytes in one allocation. `unit` is the size of an element.
-struct Bytes {
+struct RINGMILL_API Bytes {
     std::shared_ptr<runtime::Memory> memory;
     std::size_t offset = 0;
     std::size_t size = 0;
@@ -30,7 +31,7 @@ struct Bytes {
     [[nodiscard]] void* address() const;
 };
 
-std::shared_ptr<void> allocate_pinned(const Device& device, std::size_t count, std::size_t unit);
+RINGMILL_API std::shared_ptr<void> allocate_pinned(const Device& device, std::size_t count, std::size_t unit);
 
 }  // namespace detail
 

@@ -7,10 +7,12 @@
 #include <optional>
 #include <span>
 
+#include "ringmill/export.h"
+
 namespace ringmill {
 
 /// Bytes that are read once, in order.
-struct ByteSource {
+struct RINGMILL_API ByteSource {
     /// Fills the start of its argument and returns how many bytes it gave. Zero means the end.
     /// Calls never overlap, but they may come from different threads.
     std::function<std::size_t(std::span<std::byte>)> read;
@@ -25,7 +27,7 @@ struct ByteSource {
 };
 
 /// Bytes of which any part can be read.
-struct SeekableSource {
+struct RINGMILL_API SeekableSource {
     /// Fills its second argument from that offset on. Calls never overlap, but they may come from different threads.
     std::function<void(std::uint64_t, std::span<std::byte>)> read;
     std::uint64_t size = 0;

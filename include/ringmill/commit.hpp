@@ -16,11 +16,12 @@
 #include "ringmill/buffer.hpp"
 #include "ringmill/byte_source.hpp"
 #include "ringmill/device.hpp"
+#include "ringmill/export.h"
 #include "ringmill/stream.hpp"
 
 namespace ringmill {
 
-struct CommitParameters {
+struct RINGMILL_API CommitParameters {
     std::uint32_t modulus = 2130706433;   ///< q: any odd prime.
     std::uint32_t degree = 1024;          ///< d: a power of two from 32 to 4096.
     std::uint32_t rank = 1;               ///< k: ring elements in a hash, 1 to 64.
@@ -38,9 +39,9 @@ struct CommitParameters {
 };
 
 /// Throws if the parameters are not allowed.
-Security estimate_security(const CommitParameters& parameters);
+RINGMILL_API Security estimate_security(const CommitParameters& parameters);
 
-struct Commitment {
+struct RINGMILL_API Commitment {
     CommitParameters parameters;
     std::uint64_t length = 0;          ///< Of the message, in bytes.
     std::vector<std::uint32_t> value;  ///< The top of the tree: k times d coefficients, by row, lowest power first.
@@ -69,7 +70,7 @@ struct CommitOptions {
 /// Copies share the key, and any number of threads and streams may use it at once.
 ///
 /// To verify a commitment, commit to the message with its parameters and compare with ==.
-class CommitKey {
+class RINGMILL_API CommitKey {
 public:
     explicit CommitKey(const Device& device, const CommitParameters& parameters = {},
                        const CommitOptions& options = {});
@@ -95,7 +96,7 @@ public:
     [[nodiscard]] Commitment commit(const Stream& stream, const ByteSource& message) const;
 
     /// For the library's own use.
-    struct State;
+    struct RINGMILL_INTERNAL State;
     [[nodiscard]] State& state() const { return *state_; }
 
 private:

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "ringmill/commit.hpp"
+#include "ringmill/export.h"
 
 namespace ringmill {
 
@@ -28,7 +29,7 @@ public:
 };
 
 /// The proof that a range of a committed message has certain bytes: the blocks around it on every level.
-class Opening {
+class RINGMILL_API Opening {
 public:
     static constexpr std::uint64_t max_length = std::uint64_t{1} << 32;  ///< Of the range.
 
@@ -56,7 +57,7 @@ private:
 };
 
 /// It is in host memory, and has 4kd bytes for each block. A key that is passed must have the commitment's parameters.
-class CommitTree {
+class RINGMILL_API CommitTree {
 public:
     /// These commit as CommitKey::commit does.
     CommitTree(const CommitKey& key, const Stream& stream, const MessageView& message);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ringmill/export.h"
+
 namespace ringmill {
 
 namespace runtime {
@@ -47,13 +49,13 @@ struct BackendReport {
 };
 
 /// Every back end, in the order in which "auto" tries them.
-std::vector<BackendReport> survey_devices();
+RINGMILL_API std::vector<BackendReport> survey_devices();
 
 /// The id of the device that "auto" opens: a CUDA GPU, else an OpenCL GPU, else a Metal one, else the CPU.
-std::string automatic_device();
+RINGMILL_API std::string automatic_device();
 
 /// A handle to a processor. Copies refer to the same one, and any thread may use them.
-class Device {
+class RINGMILL_API Device {
 public:
     /// Opens "auto", a back end's best device ("cuda", "opencl", "metal", "cpu") or an id from `survey_devices`.
     /// No name means $RINGMILL_DEVICE, else "auto".

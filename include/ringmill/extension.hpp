@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "ringmill/export.h"
 #include "ringmill/field.hpp"
 
 namespace ringmill {
 
 /// An element of a prime field or of an extension: 1, 2 or 4 coefficients, lowest power first.
-class Element {
+class RINGMILL_API Element {
 public:
     Element() = default;
     template <std::integral T>
@@ -37,7 +38,7 @@ private:
 
 /// The field F[x]/(x^k - c), for k = 2 or 4, or with k = 1 the prime field F itself.
 /// Its operations take elements of F too, and give canonical ones with k coefficients.
-class Extension {
+class RINGMILL_API Extension {
 public:
     Extension(Field base) : base_(std::move(base)) {}
 

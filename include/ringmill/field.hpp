@@ -8,12 +8,14 @@
 #include <string>
 #include <string_view>
 
+#include "ringmill/export.h"
+
 namespace ringmill {
 
 class Modulus;
 
 /// An unsigned integer as fields take and give it. It has room for the elements of a 256-bit field.
-class Scalar {
+class RINGMILL_API Scalar {
 public:
     using Limbs = std::array<std::uint64_t, 4>;  ///< Least significant first.
 
@@ -41,7 +43,7 @@ private:
 };
 
 /// The integers modulo an odd prime p below 2^64. Any Scalar stands for its residue, and results are below p.
-class Field {
+class RINGMILL_API Field {
 public:
     /// Throws unless `modulus` is such a prime.
     explicit Field(Scalar modulus);
@@ -84,7 +86,7 @@ public:
     [[nodiscard]] const Modulus& arithmetic() const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 

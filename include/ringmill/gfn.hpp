@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ringmill/export.h"
 #include "ringmill/stream.hpp"
 
 namespace ringmill {
@@ -23,7 +24,7 @@ using EngineMaker = std::function<std::shared_ptr<Engine>(const std::vector<Gfn>
 }  // namespace gfn
 
 /// The number F = b^N + 1, with N = 2^n.
-class Gfn {
+class RINGMILL_API Gfn {
 public:
     static constexpr unsigned max_n = 24;
     static constexpr std::uint32_t max_b = 2'000'000'000;
@@ -53,7 +54,7 @@ private:
 using GfnDigits = std::vector<std::int32_t>;
 
 /// A residue in a device's memory, for use with the ring that made it.
-class GfnResidue {
+class RINGMILL_API GfnResidue {
 public:
     GfnResidue(GfnResidue&& other) noexcept;
     GfnResidue& operator=(GfnResidue&& other) noexcept;
@@ -70,7 +71,7 @@ private:
 
 /// The integers modulo F. A ring has its own work space and queues its work on one stream, so it and its copies serve
 /// one thread at a time. Whatever returns digits, limbs or a bool waits for the stream.
-class GfnRing {
+class RINGMILL_API GfnRing {
 public:
     static constexpr unsigned max_multiplier = 255;
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "ringmill/export.h"
 #include "ringmill/gfn.hpp"
 
 namespace ringmill {
@@ -45,7 +46,7 @@ struct GfnJobOptions {
 
 /// Work on one number, for one thread. Each long operation resumes from its own checkpoints, whichever device wrote
 /// them. From its first operation on, the job holds a lock on the stem. Checks that keep failing throw DeviceError.
-class GfnJob {
+class RINGMILL_API GfnJob {
 public:
     /// b is not a power of two: such numbers pass the test whether they are prime or not.
     GfnJob(const Stream& stream, const Gfn& number, GfnJobOptions options = {});
@@ -55,6 +56,8 @@ public:
 
     /// The number that a proof or a certificate is for.
     static Gfn number_in(const std::filesystem::path& file);
+
+    [[nodiscard]] const Gfn& number() const;
 
     GfnResult test();
 
@@ -82,7 +85,7 @@ public:
     GfnJob(gfn::EngineMaker make_engine, const Gfn& number, GfnJobOptions options);
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::unique_ptr<State> state_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "ringmill/export.h"
 #include "ringmill/gfn_batch.hpp"
 #include "ringmill/gfn_sieve.hpp"
 
@@ -47,7 +48,7 @@ struct GfnSearchStatus {
 };
 
 /// For one thread. It holds a lock on its journal. Bases that are powers of two are skipped, with a notice.
-class GfnSearch {
+class RINGMILL_API GfnSearch {
 public:
     GfnSearch(const Stream& stream, std::vector<Gfn> list, GfnSearchOptions options = {});
     GfnSearch(const Stream& stream, const GfnRange& range, GfnSearchOptions options = {});
@@ -68,7 +69,7 @@ public:
     [[nodiscard]] GfnSearchStatus status() const;
 
 private:
-    class State;
+    class RINGMILL_INTERNAL State;
     std::unique_ptr<State> state_;
 };
 

@@ -7,13 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "ringmill/export.h"
 #include "ringmill/gfn.hpp"
 
 namespace ringmill {
 
 /// The numbers of a list in any of the forms that docs/gfn.md gives, in its order, each once. `n` is needed for bare
 /// bases, and every line must then agree with it. An error starts with `name` and the line's number.
-std::vector<Gfn> parse_gfn_list(std::string_view text, std::string_view name, std::optional<unsigned> n = {});
+RINGMILL_API std::vector<Gfn> parse_gfn_list(std::string_view text, std::string_view name,
+                                             std::optional<unsigned> n = {});
 
 struct GfnSurvivors {
     /// Even and rising. None is a power of two, or an odd power, whose number has an algebraic factor.
@@ -56,7 +58,7 @@ struct GfnSieveOptions {
 constexpr std::uint32_t gfn_sieve_max_span = std::uint32_t{1} << 25;
 
 /// Sieves b^(2^n) + 1 for b from `low` to `high`, both included, on the stream's device.
-GfnSurvivors sieve_gfn(const Stream& stream, unsigned n, std::uint32_t low, std::uint32_t high,
-                       const GfnSieveOptions& options);
+RINGMILL_API GfnSurvivors sieve_gfn(const Stream& stream, unsigned n, std::uint32_t low, std::uint32_t high,
+                                    const GfnSieveOptions& options);
 
 }  // namespace ringmill

@@ -6,12 +6,14 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <variant>
 #include <vector>
 
+#include "ringmill/export.h"
 #include "ringmill/field.hpp"
 #include "ringmill/stream.hpp"
 
@@ -73,6 +75,11 @@ public:
         static_assert(sizeof(T) <= max_value_bytes, "a value this large must be passed in a buffer");
     }
 
+    enum class Kind { integer, real, other };
+
+    /// A value whose type is known only at run time.
+    RINGMILL_API static KernelArgument from_bytes(std::span<const std::byte> value, Kind kind = Kind::other);
+
     /// For the library's own use.
     std::variant<detail::Bytes, std::string> contents;
     bool is_integer = false;
@@ -89,12 +96,12 @@ struct KernelParameter {
 class KernelCall {
 public:
     /// For the library's own use.
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state;
 };
 
 /// A compiled kernel. Copies are the same kernel, and any number of threads may run it at once.
-class Kernel {
+class RINGMILL_API Kernel {
 public:
     /// Before and after preprocessing.
     static constexpr std::size_t max_source_bytes = 16 << 20;
@@ -131,13 +138,13 @@ public:
     double run(const Stream& stream, const Grid& grid, std::vector<KernelArgument> arguments) const;
 
     /// For the library's own use.
-    struct State;
+    struct RINGMILL_INTERNAL State;
 
 private:
     std::shared_ptr<const State> state_;
 };
 
 /// Queues the calls, to run one after the other, and returns an event after the last.
-Event submit(const Stream& stream, const std::vector<KernelCall>& calls);
+RINGMILL_API Event submit(const Stream& stream, const std::vector<KernelCall>& calls);
 
 }  // namespace ringmill

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "ringmill/batch.hpp"
+#include "ringmill/export.h"
 #include "ringmill/field.hpp"
 #include "ringmill/stream.hpp"
 
@@ -33,7 +34,7 @@ struct NttOptions {
 
 /// A plan for transforms of one length. Copies share it, and any number of threads and streams may use it at once.
 /// Its tables are made at first use, and are shared with other plans.
-class Ntt {
+class RINGMILL_API Ntt {
 public:
     Ntt(const Device& device, const Field& field, const NttOptions& options);
 
@@ -56,12 +57,12 @@ public:
     [[nodiscard]] std::size_t table_bytes() const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 
 /// A plan that takes polynomials of 2^log_size elements from either order to the other. Words move unchanged.
-class BitReversal {
+class RINGMILL_API BitReversal {
 public:
     BitReversal(const Device& device, unsigned log_size);
 
@@ -69,7 +70,7 @@ public:
     void apply(const Stream& stream, const Batch& data) const { apply(stream, data, data); }
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "ringmill/batch.hpp"
+#include "ringmill/export.h"
 #include "ringmill/extension.hpp"
 #include "ringmill/stream.hpp"
 #include "ringmill/vector.hpp"
@@ -26,7 +27,7 @@ struct ExtendOptions {
 };
 
 /// Low-degree extension. It is linear, so data in Montgomery form stay in that form.
-class LowDegreeExtension {
+class RINGMILL_API LowDegreeExtension {
 public:
     LowDegreeExtension(const Device& device, const Field& field, const ExtendOptions& options);
 
@@ -38,7 +39,7 @@ public:
     void extend_coset(const Stream& stream, const ConstBatch& in, std::size_t coset, const Batch& out) const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 
@@ -52,7 +53,7 @@ struct BarycentricOptions {
 
 /// Evaluation at any points, those of the coset and zero among them. Values and points may each be of the base field
 /// or of the extension. Results stay on the device, and nothing waits.
-class Barycentric {
+class RINGMILL_API Barycentric {
 public:
     Barycentric(const Device& device, const Extension& field, const BarycentricOptions& options);
 
@@ -72,7 +73,7 @@ public:
                   const Values& out) const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 

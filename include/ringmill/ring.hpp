@@ -9,6 +9,7 @@
 #include <memory>
 #include <type_traits>
 
+#include "ringmill/export.h"
 #include "ringmill/field.hpp"
 #include "ringmill/stream.hpp"
 
@@ -68,7 +69,7 @@ struct Norms {
 
 /// Copies share their plans, and any number of threads and streams may use them at once. For sums and differences,
 /// use VectorOps on the same field.
-class Ring {
+class RINGMILL_API Ring {
 public:
     static constexpr std::size_t max_degree = std::size_t{1} << 20;
 
@@ -98,7 +99,7 @@ public:
     [[nodiscard]] Norms norms(const Stream& stream, const ConstDigits& in) const;
 
     /// For the library's own use.
-    struct State;
+    struct RINGMILL_INTERNAL State;
     [[nodiscard]] const State& state() const { return *state_; }
 
 private:

@@ -8,6 +8,7 @@
 
 #include "ringmill/buffer.hpp"
 #include "ringmill/device.hpp"
+#include "ringmill/export.h"
 
 namespace ringmill {
 
@@ -17,7 +18,7 @@ class Queue;
 }  // namespace runtime
 
 /// A point in a stream's work.
-class Event {
+class RINGMILL_API Event {
 public:
     /// Whether the work before the event has finished. Throws if it failed.
     [[nodiscard]] bool done() const;
@@ -39,7 +40,7 @@ private:
 
 /// Work that a device does in order. On a GPU a call queues its work and returns; on the CPU it does the work.
 /// Copies of a Stream are the same stream, and any thread may use them. The last one waits for the work to finish.
-class Stream {
+class RINGMILL_API Stream {
     template <typename T>
     using Same = std::type_identity_t<T>;
 
@@ -127,7 +128,7 @@ public:
     [[nodiscard]] runtime::Queue& queue() const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     Stream(const Device& device, std::unique_ptr<runtime::Queue> queue);
 
     void upload_bytes(const detail::Bytes& to, std::span<const std::byte> from) const;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ringmill/batch.hpp"
+#include "ringmill/export.h"
 #include "ringmill/extension.hpp"
 #include "ringmill/stream.hpp"
 
@@ -70,7 +71,7 @@ struct Operand {
 ///
 /// Each vector is of the base field or of the extension, and the output is of the extension if an input is. An operand
 /// of one element stands for that element everywhere. An output is the same as an input, or does not overlap it.
-class VectorOps {
+class RINGMILL_API VectorOps {
 public:
     VectorOps(const Device& device, const Extension& field, Form form = Form::canonical);
 
@@ -98,7 +99,7 @@ public:
                   const Values& out) const;
 
 private:
-    struct State;
+    struct RINGMILL_INTERNAL State;
     std::shared_ptr<const State> state_;
 };
 

@@ -2,9 +2,11 @@
 
 #include <string_view>
 
+#include "ringmill/export.h"
+
 namespace ringmill {
 
 /// The library's release, as "major.minor.patch".
-std::string_view version();
+RINGMILL_API std::string_view version();
 
 }  // namespace ringmill

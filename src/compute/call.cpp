@@ -154,6 +154,17 @@ const KernelCall::State& usable_on(const Stream& stream, const KernelCall& call)
 
 }  // namespace
 
+KernelArgument KernelArgument::from_bytes(std::span<const std::byte> value, Kind kind) {
+    if (value.empty() || value.size() > max_value_bytes) {
+        fail("kernel: a value has from 1 to {} bytes, not {}", max_value_bytes, value.size());
+    }
+    KernelArgument argument = Buffer<std::byte>();
+    argument.contents = std::string(reinterpret_cast<const char*>(value.data()), value.size());
+    argument.is_integer = kind == Kind::integer;
+    argument.is_real = kind == Kind::real;
+    return argument;
+}
+
 KernelCall Kernel::bind(const Grid& grid, std::vector<KernelArgument> arguments) const {
     require_count(name(), "arguments", parameters(), arguments.size());
     std::vector<compute::Part> parts = compute::cut_grid(name(), grid, state_->rules);

@@ -1,3 +1,5 @@
+#include "gfn/batch.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -6,7 +8,6 @@
 #include "gfn/powering.hpp"
 #include "gfn/registers.hpp"
 #include "gfn/task.hpp"
-#include "ringmill/gfn_batch.hpp"
 
 namespace ringmill {
 namespace gfn {
@@ -19,8 +20,7 @@ void validate(const Members& numbers, GfnMode mode, const GfnJobOptions& options
     if (numbers.size() > gfn_max_batch_size) {
         fail("gfn: a batch of {} numbers is over the limit of {}", numbers.size(), gfn_max_batch_size);
     }
-    if (mode == GfnMode::proof && options.stem.empty()) fail("gfn: a batch needs a stem to name its proofs");
-    require_usable(options);
+    require_batch_options(mode, options);
     std::set<Gfn> seen;
     size_t digits = 0;
     for (const Gfn& number : numbers) {
@@ -93,6 +93,12 @@ GfnReport report_of(const Candidate& candidate, GfnMode mode) {
 
 }  // namespace
 
+void require_batch_options(GfnMode mode, const GfnJobOptions& options) {
+    if (mode > GfnMode::prove) fail("gfn: a batch tests, with or without proofs, or proves primality");
+    if (mode == GfnMode::proof && options.stem.empty()) fail("gfn: a batch needs a stem to name its proofs");
+    require_usable(options);
+}
+
 std::vector<GfnReport> test_batch(const EngineMaker& make_engine, const Members& numbers, GfnMode mode,
                                   const GfnJobOptions& options) {
     validate(numbers, mode, options);
@@ -148,7 +154,7 @@ std::vector<GfnReport> test_gfn_batch(const Stream& stream, const std::vector<Gf
 }
 
 void remove_gfn_checkpoints(const Gfn& number, GfnMode mode, const std::filesystem::path& prefix) try {
-    if (prefix.empty()) return;
+    if (prefix.empty() || mode > GfnMode::prove) return;
     const std::filesystem::path stem = gfn_stem(number, prefix);
     const auto lock = gfn::lock_stem(stem);
     gfn::Checkpoints(stem, gfn::name_of(mode), number, 0, {}).remove();

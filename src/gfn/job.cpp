@@ -91,6 +91,8 @@ GfnJob::~GfnJob() = default;
 
 Gfn GfnJob::number_in(const fs::path& file) { return gfn::read_number(file); }
 
+const Gfn& GfnJob::number() const { return state_->number; }
+
 GfnResult GfnJob::test() { return gfn::run(*gfn::test_task(state_->begin("test"))); }
 
 GfnResult GfnJob::test_with_proof(const fs::path& proof) {

@@ -24,6 +24,29 @@ GfnReport GfnReport::of(const Gfn& number, const GfnResult& result) {
     return {number, verdict, result.res64, result.old64, result.pkey, result.ckey};
 }
 
+GfnReport GfnReport::run(GfnJob& job, GfnMode mode, const std::filesystem::path& proof,
+                         const std::filesystem::path& certificate) {
+    GfnReport report = [&]() -> GfnReport {
+        switch (mode) {
+            case GfnMode::proof:
+                return of(job.number(), job.test_with_proof(proof));
+            case GfnMode::prove:
+                return {job.number(), job.prove_prime() ? Verdict::prime : Verdict::composite};
+            case GfnMode::verify:
+                return of(job.number(), job.verify_proof(proof));
+            case GfnMode::certify:
+                return of(job.number(), job.certify(proof, certificate));
+            case GfnMode::check:
+                return {
+                    .number = job.number(), .verdict = Verdict::checked, .ckey = job.check_certificate(certificate)};
+            default:
+                return of(job.number(), job.test());
+        }
+    }();
+    report.seconds = job.seconds();
+    return report;
+}
+
 std::string GfnReport::line() const {
     const bool probable = verdict == Verdict::probable_prime;
     std::string text = fmt::format("{} is {}{}", number.to_string(), probable ? "a " : "", name_of(verdict));

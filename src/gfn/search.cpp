@@ -6,10 +6,10 @@
 #include <numbers>
 #include <set>
 
+#include "gfn/batch.hpp"
 #include "gfn/journal.hpp"
 #include "gfn/plan.hpp"
 #include "gfn/sieve_file.hpp"
-#include "gfn/task.hpp"
 #include "ringmill/gfn_search.hpp"
 #include "support/fail.hpp"
 
@@ -25,7 +25,7 @@ double chance_of(const Gfn& number, u64 depth) {
 }
 
 const GfnSearchOptions& validated(const GfnSearchOptions& options) {
-    gfn::require_usable(options.job);
+    gfn::require_batch_options(options.mode, options.job);
     if (options.workers == 0) fail("gfn: a search needs at least one worker");
     if (options.batch_size > gfn_max_batch_size) {
         fail("gfn: a batch of {} numbers is over the limit of {}", options.batch_size, gfn_max_batch_size);

@@ -1,8 +1,8 @@
 // Jobs on a device that makes mistakes.
+#include "gfn/batch.hpp"
 #include "gfn/engine.hpp"
 #include "gfn/gerbicz_li.hpp"
 #include "gfn/powering.hpp"
-#include "ringmill/gfn_batch.hpp"
 #include "tests/gfn/oracle.hpp"
 
 namespace ringmill::test {

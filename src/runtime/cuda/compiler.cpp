@@ -5,6 +5,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "runtime/shared_library.hpp"
 #include "support/fail.hpp"
@@ -50,7 +51,9 @@ std::vector<std::string> library_names(int newest_major) {
     std::vector<std::string> names;
     for (int major = newest_major; major >= 12; --major) {
         names.push_back(fmt::format("libnvrtc.so.{}", major));
+#ifdef RINGMILL_NVRTC_FOLDER
         names.push_back(fmt::format("{}/libnvrtc.so.{}", RINGMILL_NVRTC_FOLDER, major));
+#endif
     }
     return names;
 }
@@ -65,7 +68,10 @@ Compiler::Compiler(int newest_major)
     version_ = fmt::format("{}.{}", major, minor);
 
     // NVRTC asks the loader for this by name, which finds it off the loader's path only if it is loaded already.
-    ::dlopen(fmt::format("{}/libnvrtc-builtins.so.{}", RINGMILL_NVRTC_FOLDER, version_).c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (Dl_info own{}; ::dladdr(reinterpret_cast<void*>(api_->nvrtcVersion), &own) != 0) {
+        const auto builtins = std::filesystem::path(own.dli_fname).replace_filename("libnvrtc-builtins.so." + version_);
+        ::dlopen(builtins.c_str(), RTLD_NOW | RTLD_LOCAL);
+    }
 
     int count = 0;
     api_->check(api_->nvrtcGetNumSupportedArchs(&count));

@@ -1,0 +1,109 @@
+// Generalized Fermat numbers. Reports cross as their JSON and their line.
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/pair.h>
+
+#include "module.hpp"
+
+namespace ringmill::python {
+namespace {
+
+using Path = std::filesystem::path;
+using Report = std::pair<std::string, std::string>;
+
+Report texts_of(const GfnReport& report) { return {report.to_json(), report.line()}; }
+
+GfnJobOptions until(const Stop& stop, GfnJobOptions options) {
+    options.should_stop = [&stop] { return stop.load(); };
+    return options;
+}
+
+template <typename Candidates>
+void search(const Stream& stream, const Candidates& candidates, GfnSearchOptions options,
+            const std::function<void(Report)>& on_result) {
+    interruptibly([&](const Stop& stop) {
+        options.job = until(stop, options.job);
+        options.on_result = [&](const GfnReport& report) { on_result(texts_of(report)); };
+        GfnSearch(stream, candidates, options).run();
+    });
+}
+
+void bind_tests(nb::module_& module) {
+    nb::enum_<GfnMode>(module, "GfnMode")
+        .value("test", GfnMode::test)
+        .value("proof", GfnMode::proof)
+        .value("prove", GfnMode::prove)
+        .value("verify", GfnMode::verify)
+        .value("certify", GfnMode::certify)
+        .value("check", GfnMode::check);
+    nb::class_<Gfn>(module, "Gfn")
+        .def(nb::init<u64, u64>())
+        .def_prop_ro("n", &Gfn::n)
+        .def_prop_ro("b", &Gfn::b)
+        .def_static("in_file", &GfnJob::number_in)
+        .def_static(
+            "parse_list",
+            [](const std::string& text, const std::string& name, std::optional<unsigned> n) {
+                return parse_gfn_list(text, name, n);
+            },
+            nb::arg("text"), nb::arg("name"), nb::arg("n").none());
+    nb::class_<GfnJobOptions>(module, "GfnJobOptions")
+        .def(nb::init<>())
+        .def_rw("stem", &GfnJobOptions::stem)
+        .def_rw("checkpoint_seconds", &GfnJobOptions::checkpoint_seconds)
+        .def_rw("on_progress", &GfnJobOptions::on_progress)
+        .def_rw("on_notice", &GfnJobOptions::on_notice);
+    module.def("gfn_run", [](const Stream& stream, const Gfn& number, GfnMode mode, const Path& proof,
+                             const Path& certificate, const GfnJobOptions& options) {
+        return interruptibly([&](const Stop& stop) {
+            GfnJob job(stream, number, until(stop, options));
+            const GfnReport report = GfnReport::run(job, mode, proof, certificate);
+            job.remove_checkpoints();
+            return texts_of(report);
+        });
+    });
+}
+
+void bind_searches(nb::module_& module) {
+    nb::class_<GfnSearchOptions>(module, "GfnSearchOptions")
+        .def("__init__", [](GfnSearchOptions* self, GfnMode mode, const Path& journal, const Path& results,
+                            std::size_t batch_size, const GfnJobOptions& job) {
+            new (self) GfnSearchOptions{
+                .mode = mode, .journal = journal, .results = results, .batch_size = batch_size, .job = job};
+        });
+    nb::class_<GfnRange>(module, "GfnRange")
+        .def(nb::init<unsigned, u32, u32, std::optional<u64>>(), nb::arg("n"), nb::arg("low"), nb::arg("high"),
+             nb::arg("depth").none());
+    module.def("gfn_search", search<GfnRange>).def("gfn_search", search<std::vector<Gfn>>);
+    module.attr("gfn_sieve_max_span") = gfn_sieve_max_span;
+    module.def("gfn_sieve", [](const Stream& stream, unsigned n, u32 low, u32 high, u64 depth) {
+        return interruptibly([&](const Stop& stop) {
+            return sieve_gfn(stream, n, low, high, {.depth = depth, .should_stop = [&] { return stop.load(); }}).bases;
+        });
+    });
+}
+
+void bind_arithmetic(nb::module_& module) {
+    const nb::class_<GfnResidue> residue(module, "GfnResidue");
+    nb::class_<GfnRing>(module, "GfnRing")
+        .def(nb::init<const Stream&, const Gfn&>(), WithoutGil())
+        .def(
+            "from_limbs", [](const GfnRing& ring, const std::vector<u64>& limbs) { return ring.from_limbs(limbs); },
+            WithoutGil())
+        .def("limbs", &GfnRing::limbs, WithoutGil())
+        .def("minus_one", [](const GfnRing& ring) { return ring.from_integer(-1); })
+        .def("multiply", &GfnRing::multiply, WithoutGil())
+        .def(
+            "square",
+            [](const GfnRing& ring, GfnResidue& x, const std::vector<std::uint8_t>& multipliers) {
+                ring.square(x, multipliers);
+            },
+            WithoutGil());
+}
+
+}  // namespace
+
+void bind_gfn(nb::module_& module) {
+    for (const auto bind : {bind_tests, bind_searches, bind_arithmetic}) bind(module);
+}
+
+}  // namespace ringmill::python

@@ -1,0 +1,132 @@
+// Errors, devices, streams and arrays.
+#include "module.hpp"
+
+namespace ringmill::python {
+namespace {
+
+using namespace nb::literals;
+using AnyArray = nb::ndarray<nb::ro>;
+
+void bind_errors(nb::module_& module) {
+    const nb::exception<Error> error(module, "Error");
+    const auto also = [](nb::handle own, PyObject* standard) { return nb::make_tuple(own, nb::handle(standard)); };
+    const nb::exception<InputError> input_error(module, "InputError", also(error, PyExc_ValueError));
+    const nb::exception<Rejected> rejected(module, "Rejected", error);
+    const nb::exception<DeviceError> device_error(module, "DeviceError", also(error, PyExc_RuntimeError));
+    const nb::exception<OutOfMemory> out_of_memory(module, "OutOfMemory", also(device_error, PyExc_MemoryError));
+}
+
+void bind_devices(nb::module_& module) {
+    nb::class_<DeviceInfo>(module, "DeviceInfo", "A processor. Its id is what a `device` argument takes.")
+        .def_ro("id", &DeviceInfo::id)
+        .def_ro("name", &DeviceInfo::name)
+        .def_ro("is_gpu", &DeviceInfo::is_gpu)
+        .def_ro("compute_units", &DeviceInfo::compute_units)
+        .def_ro("memory_bytes", &DeviceInfo::memory_bytes)
+        .def("__repr__", [](const DeviceInfo& info) { return "<" + info.id + ", " + info.name + ">"; });
+    module.def(
+        "devices",
+        [] {
+            std::vector<DeviceInfo> all;
+            for (const BackendReport& report : survey_devices())
+                all.insert(all.end(), report.devices.begin(), report.devices.end());
+            return all;
+        },
+        WithoutGil());
+    nb::class_<Device>(module, "Device")
+        .def_static(
+            "open", [](const std::string& name) { return Device::open(name); }, WithoutGil())
+        .def_prop_ro("info", &Device::info);
+}
+
+std::span<std::byte> bytes_of(const AnyArray& array) {
+    for (std::size_t axis = array.ndim(), step = 1; axis-- > 0 && array.size() != 0; step *= array.shape(axis)) {
+        if (array.shape(axis) != 1 && array.stride(axis) != static_cast<std::int64_t>(step)) {
+            throw InputError("the array is not contiguous in row-major order");
+        }
+    }
+    return {static_cast<std::byte*>(const_cast<void*>(array.data())), array.nbytes()};
+}
+
+Array like(const AnyArray& array, Buffer<std::byte> bytes) {
+    return {std::move(bytes), array.itemsize(),
+            array.dtype().code == static_cast<std::uint8_t>(nb::dlpack::dtype_code::Int)};
+}
+
+Array view(const Stream& stream, const AnyArray& array) {
+    const std::span<std::byte> bytes = bytes_of(array);
+    Array viewed = like(array, Buffer<std::byte>::wrap(stream.device(), bytes.data(), bytes.size()));
+    viewed.owner = array;
+    return viewed;
+}
+
+/// For another library to take by DLPack. It keeps the memory alive.
+nb::ndarray<nb::array_api> lend(const Array& array, const std::vector<std::size_t>& shape, int gpu) {
+    const auto code = array.is_signed ? nb::dlpack::dtype_code::Int : nb::dlpack::dtype_code::UInt;
+    const nb::capsule owner(new Array(array), [](void* held) noexcept { delete static_cast<Array*>(held); });
+    return {array.bytes.data(),
+            shape.size(),
+            shape.data(),
+            owner,
+            nullptr,
+            {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * array.item_bytes), 1},
+            nb::device::cuda::value,
+            gpu};
+}
+
+void bind_memory(nb::module_& module) {
+    nb::class_<Array>(module, "Array")
+        .def("arrange",
+             [](Array& array, bool row_major, unsigned degree) {
+                 array.layout = {.arrangement = row_major ? Arrangement::row_major : Arrangement::contiguous,
+                                 .degree = degree};
+             })
+        .def("part",
+             [](Array array, std::size_t first, std::size_t count) {
+                 array.bytes = array.bytes.slice(first * array.item_bytes, count * array.item_bytes);
+                 return array;
+             })
+        .def("lend", lend);
+    nb::class_<Stream>(module, "Stream")
+        .def(nb::init<const Device&>())
+        .def_static("wrap",
+                    [](const Device& device, std::uintptr_t native) {
+                        return Stream::wrap(device,
+                                            reinterpret_cast<void*>(native));  // NOLINT(performance-no-int-to-ptr)
+                    })
+        .def("synchronize", &Stream::synchronize, WithoutGil())
+        .def("view", view, "array"_a.noconvert())
+        .def("allocate",
+             [](const Stream& stream, std::size_t count, std::size_t item_bytes, bool is_signed, bool lasting) {
+                 const std::size_t bytes = count * item_bytes;
+                 return Array{lasting ? Buffer<std::byte>(stream.device(), bytes) : stream.scratch<std::byte>(bytes),
+                              item_bytes, is_signed};
+             })
+        .def(
+            "upload",
+            [](const Stream& stream, const AnyArray& from) {
+                Array to = like(from, stream.scratch<std::byte>(from.nbytes()));
+                stream.upload(to.bytes, bytes_of(from));
+                return to;
+            },
+            "array"_a.noconvert(), WithoutGil())
+        .def(
+            "download",
+            [](const Stream& stream, const nb::ndarray<nb::device::cpu>& to, const Array& from) {
+                stream.download(bytes_of(AnyArray(to)), from.bytes);
+            },
+            "to"_a.noconvert(), "array"_a, WithoutGil());
+}
+
+}  // namespace
+}  // namespace ringmill::python
+
+NB_MODULE(_core, module) {
+    using namespace ringmill::python;
+    // Cached plans and streams live until the interpreter has ended.
+    nb::set_leak_warnings(false);
+    module.attr("version") = std::string(ringmill::version());
+    for (const auto bind :
+         {bind_errors, bind_devices, bind_memory, bind_polynomials, bind_lattices, bind_gfn, bind_kernels})
+        bind(module);
+}

@@ -1,0 +1,67 @@
+// ringmill._core: the C++ API nearly as it is. The Python files around it know of shapes, types and array libraries.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <atomic>
+#include <future>
+
+#include "ringmill/ringmill.hpp"
+
+namespace ringmill::python {
+
+namespace nb = nanobind;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using HostBytes = nb::ndarray<const std::uint8_t, nb::c_contig, nb::device::cpu>;
+
+/// An array's memory on a device, with what the C++ API needs to know of it.
+struct Array {
+    [[nodiscard]] Batch batch() const {
+        return item_bytes == 4 ? Batch(bytes.as<u32>(), layout) : Batch(bytes.as<u64>(), layout);
+    }
+
+    Buffer<std::byte> bytes;
+    std::size_t item_bytes = 1;
+    bool is_signed = false;
+    Layout layout;
+    nb::ndarray<nb::ro> owner;  ///< Of memory that another library lends.
+};
+
+using Stop = std::atomic<bool>;
+
+/// Runs work(stop) on a thread of its own, while this one waits without the GIL. A signal whose handler raises, as
+/// Ctrl-C's does, sets `stop`, and is raised once the work has ended.
+template <typename Work>
+auto interruptibly(Work work) {
+    Stop stop = false;
+    auto result = std::async(std::launch::async, [&] { return work(stop); });
+    for (;;) {
+        {
+            const nb::gil_scoped_release release;
+            if (result.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready) break;
+        }
+        if (PyErr_CheckSignals() == 0) continue;
+        stop = true;
+        {
+            const nb::gil_scoped_release release;
+            result.wait();
+        }
+        throw nb::python_error();
+    }
+    return result.get();
+}
+
+void bind_polynomials(nb::module_& module);
+void bind_lattices(nb::module_& module);
+void bind_gfn(nb::module_& module);
+void bind_kernels(nb::module_& module);
+
+}  // namespace ringmill::python

@@ -1,0 +1,50 @@
+"""Exact finite-field arithmetic on GPUs and CPUs.
+
+NumPy arrays and lists come back as NumPy arrays. PyTorch, CuPy and JAX arrays on a GPU stay there, with no copy.
+
+>>> import ringmill as rm
+>>> rm.ntt([1, 2, 3, 4], 17)
+array([10,  6, 15,  7], dtype=uint32)
+"""
+
+from ringmill import gfn, vector
+from ringmill._core import DeviceError, DeviceInfo, Error, InputError, OutOfMemory, Rejected, version
+from ringmill._devices import devices
+from ringmill.commitments import CommitKey, Commitment, CommitTree, commit
+from ringmill.evaluation import Barycentric, evaluate
+from ringmill.fields import Extension, Field
+from ringmill.kernels import Kernel
+from ringmill.rings import AjtaiHash, Norms, Ring, sis_hash
+from ringmill.transforms import LowDegreeExtension, Ntt, bit_reverse, extend, ntt
+
+__version__: str = version
+
+__all__ = [
+    "AjtaiHash",
+    "Barycentric",
+    "CommitKey",
+    "CommitTree",
+    "Commitment",
+    "DeviceError",
+    "DeviceInfo",
+    "Error",
+    "Extension",
+    "Field",
+    "InputError",
+    "Kernel",
+    "LowDegreeExtension",
+    "Norms",
+    "Ntt",
+    "OutOfMemory",
+    "Rejected",
+    "Ring",
+    "bit_reverse",
+    "commit",
+    "devices",
+    "evaluate",
+    "extend",
+    "gfn",
+    "ntt",
+    "sis_hash",
+    "vector",
+]

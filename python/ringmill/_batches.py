@@ -1,0 +1,131 @@
+"""How an array's axes make a batch of polynomials, and a number or an array makes an operand."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Literal
+
+from ringmill import _core
+from ringmill._call import Call
+from ringmill._libraries import Array, Shape
+from ringmill.fields import Extension, Field, FieldLike, prime_field
+
+Order = Literal["natural", "bit-reversed"]
+Operand = _core.Array | list[int]
+
+#: So many words of host memory are transformed between looks for Ctrl-C.
+WORDS_AT_ONCE = 1 << 26
+
+
+def is_reversed(order: str) -> bool:
+    if order not in ("natural", "bit-reversed"):
+        raise ValueError(f"an order is 'natural' or 'bit-reversed', not {order!r}")
+    return order != "natural"
+
+
+def split_shape(shape: Shape, field: FieldLike) -> tuple[Shape, int]:
+    """The shape in elements, and their degree."""
+    if not isinstance(field, Extension):
+        return shape, 1
+    if not shape or shape[-1] not in (1, field.degree):
+        raise ValueError(
+            f"with an extension, the last axis holds 1 or {field.degree} coefficients, but the shape is {shape}"
+        )
+    return shape[:-1], shape[-1]
+
+
+class Batch:
+    """The polynomials along one axis of an array. An axis in the middle is moved to the end, which takes a copy."""
+
+    __slots__ = ("call", "base", "array", "shape", "degree", "axis", "length", "row_major", "was_moved")
+
+    def __init__(self, call: Call, x: Array, field: FieldLike, axis: int) -> None:
+        self.call = call
+        self.base = base = prime_field(field)
+        self.array = call.words(x, base.modulus, base.dtype)
+        self.shape, self.degree = split_shape(tuple(self.array.shape), field)
+        axes = len(self.shape)
+        if not -axes <= operator.index(axis) < axes:
+            raise ValueError(f"there is no axis {axis} in an array of the shape {self.shape}")
+        self.axis = axis = axis % axes
+        self.length = self.shape[axis]
+        is_last = axis == axes - 1 or math.prod(self.shape[axis + 1 :]) == 1
+        self.row_major = not is_last and math.prod(self.shape[:axis]) == 1
+        self.was_moved = not (is_last or self.row_major)
+        if self.was_moved:
+            self.array = call.moveaxis(self.array, axis, axes - 1)
+
+    def others(self) -> Shape:
+        return self.shape[: self.axis] + self.shape[self.axis + 1 :]
+
+    def read(self) -> _core.Array:
+        words = self.call.read(self.array)
+        if self.row_major or self.degree != 1:
+            words.arrange(self.row_major, self.degree)
+        return words
+
+    def map(self, run: Callable[[_core.Stream, _core.Array, _core.Array], None], length: int, out: Array) -> Array:
+        """The polynomials of this length that `run` makes of these."""
+        call = self.call
+        last = len(self.shape) - 1
+        shape = tuple(self.array.shape)
+        if length != self.length:
+            at = last if self.was_moved else self.axis
+            shape = (*shape[:at], length, *shape[at + 1 :])
+        target = out
+        if self.was_moved and out is not None:
+            whole = (*self.shape[: self.axis], length, *self.shape[self.axis + 1 :], *shape[last + 1 :])
+            target = call.moveaxis(call.check_out(out, whole, self.base.dtype), self.axis, last)
+        source, result = self.read(), call.write(shape, self.base.dtype, target)
+        if self.row_major or self.degree != 1:
+            result.arrange(self.row_major, self.degree)
+        if call.is_direct and not self.row_major:
+            self._run_in_parts(run, source, result, length)
+        elif 0 not in shape:
+            run(call.stream, source, result)
+        finished = call.finish()
+        if not self.was_moved:
+            return finished
+        return out if out is not None else call.restore(call.moveaxis(finished, last, self.axis))
+
+    def _run_in_parts(
+        self,
+        run: Callable[[_core.Stream, _core.Array, _core.Array], None],
+        source: _core.Array,
+        result: _core.Array,
+        length: int,
+    ) -> None:
+        count, given, made = math.prod(self.others()), self.length * self.degree, length * self.degree
+        step = max(WORDS_AT_ONCE // made, 64)
+        for first in range(0, count, step):
+            some = min(step, count - first)
+            run(self.call.stream, source.part(first * given, some * given), result.part(first * made, some * made))
+
+
+def point_of(call: Call, point: Array, base: Field) -> tuple[Operand, int | None]:
+    """One element, and its number of coefficients, which is None for a bare number."""
+    words = call.words(point, base.modulus, base.dtype)
+    if tuple(words.shape) not in ((), (1,), (2,), (4,)):
+        raise ValueError(f"a point is a number, or 1, 2 or 4 coefficients, but its shape is {tuple(words.shape)}")
+    degree = words.shape[0] if words.shape else None
+    if not call.on_gpu(words):
+        return words.reshape(-1).tolist(), degree
+    operand = call.read(words)
+    operand.arrange(False, degree or 1)
+    return operand, degree
+
+
+def field_for(field: FieldLike, degree: int | None) -> Field | Extension:
+    """The field that holds a point of so many coefficients."""
+    if isinstance(field, Extension):
+        return field
+    return prime_field(field) if (degree or 1) == 1 else Extension(field)
+
+
+def native_extension(field: Field | Extension) -> _core.Extension:
+    return field._native if isinstance(field, Extension) else _core.Extension(field._native)
+
+
+def coefficient_axis(field: FieldLike, *degrees: int | None) -> Shape:
+    """The last axis of a result whose inputs have these degrees. The first is that of a point."""
+    return (max(degree or 1 for degree in degrees),) if isinstance(field, Extension) or degrees[0] else ()

@@ -1,0 +1,146 @@
+// The C API's errors, streams, memory and fields.
+#include "c/boundary.hpp"
+
+using namespace ringmill;
+using namespace ringmill::c;
+
+RINGMILL_HANDLE(ringmill_event, Event);
+
+namespace {
+
+thread_local std::string last_error;
+
+ringmill_status note(ringmill_status status, const char* message) noexcept try {
+    last_error = message;
+    return status;
+} catch (const std::bad_alloc&) {
+    last_error.clear();
+    return status;
+}
+
+}  // namespace
+
+ringmill_status ringmill::c::guard(const std::function<void()>& work) noexcept try {
+    work();
+    return RINGMILL_OK;
+} catch (const InputError& error) {
+    return note(RINGMILL_BAD_INPUT, error.what());
+} catch (const Rejected& error) {
+    return note(RINGMILL_REJECTED, error.what());
+} catch (const Interrupted& error) {
+    return note(RINGMILL_INTERRUPTED, error.what());
+} catch (const OutOfMemory& error) {
+    return note(RINGMILL_OUT_OF_MEMORY, error.what());
+} catch (const std::bad_alloc&) {
+    return note(RINGMILL_OUT_OF_MEMORY, "out of host memory");
+} catch (const std::exception& error) {
+    return note(RINGMILL_FAILED, error.what());
+} catch (...) {
+    return note(RINGMILL_FAILED, "a callback threw");
+}
+
+const char* ringmill_version() { return version().data(); }
+
+const char* ringmill_last_error() { return last_error.c_str(); }
+
+void ringmill_free(void* handle) { delete static_cast<Object*>(handle); }
+
+const char* ringmill_bytes_data(const ringmill_bytes* bytes) { return bytes != nullptr ? bytes->value.c_str() : ""; }
+
+size_t ringmill_bytes_size(const ringmill_bytes* bytes) { return bytes != nullptr ? bytes->value.size() : 0; }
+
+ringmill_status ringmill_devices(ringmill_bytes** list) {
+    return create(list, [] {
+        std::string lines;
+        for (const BackendReport& report : survey_devices()) {
+            for (const DeviceInfo& device : report.devices) lines += fmt::format("{}\t{}\n", device.id, device.name);
+        }
+        return lines;
+    });
+}
+
+ringmill_status ringmill_stream_new(const ringmill_stream_options* options, ringmill_stream** stream) {
+    return create(stream, [&] {
+        const ringmill_stream_options given = read(options);
+        const Device device =
+            Device::open(text_or(given.device), {.threads = narrow<unsigned>(given.threads, "threads")});
+        return given.use_native != 0 ? Stream::wrap(device, given.native) : Stream(device);
+    });
+}
+
+const char* ringmill_stream_device(const ringmill_stream* stream) {
+    return stream != nullptr ? stream->value.device().info().id.c_str() : "";
+}
+
+ringmill_status ringmill_stream_synchronize(const ringmill_stream* stream) {
+    return guard([&] { of(stream).synchronize(); });
+}
+
+ringmill_status ringmill_stream_record(const ringmill_stream* stream, ringmill_event** event) {
+    return create(event, [&] { return of(stream).record(); });
+}
+
+ringmill_status ringmill_stream_wait_for(const ringmill_stream* stream, const ringmill_event* event) {
+    return guard([&] { of(stream).wait_for(of(event)); });
+}
+
+ringmill_status ringmill_event_seconds_since(const ringmill_event* event, const ringmill_event* earlier,
+                                             double* seconds) {
+    return guard([&] { required(seconds, "the place for the result") = of(event).seconds_since(of(earlier)); });
+}
+
+ringmill_status ringmill_buffer_new(const ringmill_stream* stream, size_t bytes, ringmill_buffer** buffer) {
+    return create(buffer, [&] { return Buffer<std::byte>(of(stream).device(), bytes); });
+}
+
+ringmill_status ringmill_buffer_wrap(const ringmill_stream* stream, void* address, size_t bytes,
+                                     ringmill_buffer** buffer) {
+    return create(
+        buffer, [&] { return Buffer<std::byte>::wrap(of(stream).device(), static_cast<std::byte*>(address), bytes); });
+}
+
+ringmill_status ringmill_buffer_slice(const ringmill_buffer* whole, size_t offset, size_t bytes,
+                                      ringmill_buffer** part) {
+    return create(part, [&] { return of(whole).slice(offset, bytes); });
+}
+
+ringmill_status ringmill_upload(const ringmill_stream* stream, const ringmill_buffer* to, const void* from,
+                                size_t bytes) {
+    return guard([&] { of(stream).upload(of(to), bytes_at(from, bytes, "upload: the source")); });
+}
+
+ringmill_status ringmill_download(const ringmill_stream* stream, void* to, const ringmill_buffer* from, size_t bytes) {
+    return guard([&] {
+        of(stream).download(array_of(static_cast<std::byte*>(to), bytes, "download: the destination"), of(from));
+    });
+}
+
+ringmill_status ringmill_field_new(const char* name, ringmill_field** field) {
+    return create(field, [&] { return Extension(Field::parse(&required(name, "the field's name"))); });
+}
+
+ringmill_status ringmill_field_extend(const ringmill_field* base, uint32_t degree, uint64_t constant,
+                                      ringmill_field** field) {
+    return create(field, [&] {
+        if (of(base).degree() != 1) fail("extension: its base must be a prime field");
+        return degree == 0 ? Extension::standard(of(base).base()) : Extension(of(base).base(), degree, constant);
+    });
+}
+
+ringmill_status ringmill_field_describe(const ringmill_field* field, ringmill_field_info* info) {
+    return fill(info, [&] {
+        const Field& base = of(field).base();
+        return ringmill_field_info{0,
+                                   base.modulus().to_u64(),
+                                   base.generator().to_u64(),
+                                   base.two_adicity(),
+                                   base.element_bytes(),
+                                   of(field).degree(),
+                                   of(field).constant().to_u64()};
+    });
+}
+
+ringmill_status ringmill_field_root_of_unity(const ringmill_field* field, uint32_t log_order, uint64_t* root) {
+    return guard(
+        [&] { required(root, "the place for the result") = of(field).base().root_of_unity(log_order).to_u64(); });
+}

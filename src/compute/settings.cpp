@@ -1,0 +1,35 @@
+#include "compute/settings.hpp"
+
+#include "support/text.hpp"
+
+namespace ringmill::compute {
+namespace {
+
+std::pair<std::string, std::string> name_and_value(const std::string& text) {
+    const size_t equals = text.find('=');
+    return {text.substr(0, equals), equals == std::string::npos ? "1" : text.substr(equals + 1)};
+}
+
+ConstantValue constant_value(const std::string& name, const std::string& text) {
+    if (text == "true" || text == "false") return i64{text == "true" ? 1 : 0};
+    if (text.find_first_of(".eE") != std::string::npos && !text.starts_with("0x")) return parse_decimal(name, text);
+    const bool negative = text.starts_with('-');
+    const u64 size = parse_number(name, text.substr(negative ? 1 : 0), negative ? pow2(63) : ~u64{0});
+    return static_cast<i64>(negative ? -size : size);
+}
+
+}  // namespace
+
+void add_define(KernelOptions& options, const std::string& setting) { options.defines.insert(name_and_value(setting)); }
+
+void add_constant(KernelOptions& options, const std::string& setting) {
+    const auto [name, value] = name_and_value(setting);
+    options.constants[name] = constant_value(name, value);
+}
+
+void add_field(KernelOptions& options, const std::string& setting) {
+    const auto [name, prime] = name_and_value(setting);
+    options.fields.insert_or_assign(name, Field::parse(prime));
+}
+
+}  // namespace ringmill::compute

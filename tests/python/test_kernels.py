@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+import ringmill as rm
+
+SOURCE = """
+#include <ringmill/mine.h>
+struct Pair { int low; float high; };
+constant uint step [[function_constant(0)]];
+kernel void mix(device uint* out, device const uint* in, constant Pair& pair, constant uint& width,
+                uint2 at [[thread_position_in_grid]]) {
+    uint i = at.y * width + at.x;
+    out[i] = mine_mul(in[i], step) + pair.low + uint(pair.high) + BIAS;
+}
+"""
+PAIR = np.array((1, 2.5), [("low", "i4"), ("high", "f4")])[()]
+
+
+@pytest.fixture(scope="module")
+def mix(device):
+    if device.startswith("opencl"):
+        pytest.skip("Metal does not run on OpenCL")
+    return rm.Kernel(SOURCE, "mix", device=device, defines={"BIAS": 100}, constants={"step": 5}, fields={"mine": 17})
+
+
+def test_arrays_are_written_in_place(mix):
+    given = np.arange(6, dtype=np.uint32)
+    given.flags.writeable = False
+    expected = [x * 5 % 17 + 103 for x in range(6)]
+    wide = np.zeros(12, np.uint32)
+    mix.run(wide[::2], given, PAIR, np.uint32(3), grid=(3, 2, 1))
+    assert (wide[::2].tolist(), wide[1::2].any()) == (expected, False)
+    both = given.copy()
+    mix.run(both, both, PAIR, np.uint32(3), grid=(3, 2), group=2)
+    assert both.tolist() == expected
+
+
+def test_nothing_is_reinterpreted(mix):
+    x = np.zeros(6, np.uint32)
+    for kind, cause, arguments in [
+        (TypeError, "given float32", (x.astype("f4"), x, PAIR, np.uint32(3))),
+        (TypeError, "given int64", (x, x, PAIR, np.int64(3))),
+        (TypeError, "NumPy scalar", (x, x, PAIR, 3)),
+        (TypeError, "not list", ([0] * 6, x, PAIR, np.uint32(3))),
+        (TypeError, "takes 4", (x,)),
+        (ValueError, "read-only", (np.frombuffer(bytes(24), np.uint32), x, PAIR, np.uint32(3))),
+    ]:
+        with pytest.raises(kind, match=cause):
+            mix.run(*arguments, grid=1)
+
+
+def test_an_error_in_the_source_gives_its_line():
+    with pytest.raises(rm.Error, match=":2:.*"):
+        rm.Kernel("kernel void k(device int* x) {\n x[0] = missing; }", "k", device="cpu")
+
+
+def test_opencl_c():
+    if not any(each.id.startswith("opencl") for each in rm.devices()):
+        pytest.skip("needs OpenCL")
+    x = np.arange(4, dtype=np.float32)
+    rm.Kernel("__kernel void k(__global float* x, float y) { x[get_global_id(0)] += y; }", "k", "opencl", "opencl").run(
+        x, np.float32(1), grid=4
+    )
+    assert x.tolist() == [1, 2, 3, 4]
