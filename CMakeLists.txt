@@ -8,6 +8,7 @@ option(RINGMILL_CUDA "Build the CUDA back end, if the toolkit's headers are foun
 option(RINGMILL_MPI "Let the program share work through MPI, if that is found" ON)
 option(RINGMILL_BOINC "Let the program run under BOINC, if its API is found" ON)
 set(RINGMILL_METAL_CPP "" CACHE PATH "On macOS, the folder of Apple's metal-cpp, for the Metal back end")
+option(RINGMILL_JOIN "Compile the files of a folder as one" ON)
 option(RINGMILL_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -31,6 +32,7 @@ find_path(RINGMILL_GMP_INCLUDE gmpxx.h REQUIRED)
 find_library(RINGMILL_GMP_LIBRARY gmp REQUIRED)
 find_path(RINGMILL_OPENCL_INCLUDE CL/cl.h REQUIRED)
 include(cmake/find_cuda.cmake)
+include(cmake/join_sources.cmake)
 
 add_subdirectory(src)
 if(RINGMILL_PROGRAM OR RINGMILL_TESTS)

@@ -15,7 +15,7 @@ struct Message {
 };
 
 constexpr Message large{29, "572fe6b6d06bf7abf442910f79ec65baf4e656fcb018a3a2dc5092506ef779c3"};
-constexpr Message small{26, "1715aac3327c101b66aec22dcb47c377d742f952e7c5ba8b264fad7a401c692b"};
+constexpr Message short_message{26, "1715aac3327c101b66aec22dcb47c377d742f952e7c5ba8b264fad7a401c692b"};
 
 enum class Start { on_device, on_host };
 
@@ -59,7 +59,7 @@ std::vector<Case> commit_cases() {
          commit_to(
              {29, "9f6eb779e1556c8e3f6e4eff11f65ec7ec1167da1334dc84e18740c4596e3f71", "c", {.modulus = 4294967197}},
              Start::on_device)});
-    add_cpu_cases(cases, "commit/2^26", commit_to(small, Start::on_device));
+    add_cpu_cases(cases, "commit/2^26", commit_to(short_message, Start::on_device));
     return cases;
 }
 

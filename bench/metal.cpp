@@ -22,7 +22,7 @@ std::vector<float> factors(size_t count, size_t period) {
 
 enum class Written { in_metal, in_cpp };
 
-auto multiply(size_t count, Written written) {
+auto product_of_floats(size_t count, Written written) {
     return [=](const Stream& stream) {
         const std::vector<float> a = factors(count, 4093);
         const std::vector<float> b = factors(count, 1021);
@@ -51,11 +51,11 @@ auto multiply(size_t count, Written written) {
 }  // namespace
 
 std::vector<Case> metal_cases() {
-    std::vector<Case> cases{{"msl/multiply-float4/32000000", multiply(32'000'000, Written::in_metal)}};
+    std::vector<Case> cases{{"msl/multiply-float4/32000000", product_of_floats(32'000'000, Written::in_metal)}};
     for (const size_t count : {32'000'000, 64'000}) {
         const std::string name = "cpu/msl/multiply-float4/" + std::to_string(count);
-        cases.push_back({name + "/metal", multiply(count, Written::in_metal), "cpu", {.threads = 1}});
-        cases.push_back({name + "/c++", multiply(count, Written::in_cpp), "cpu", {.threads = 1}});
+        cases.push_back({name + "/metal", product_of_floats(count, Written::in_metal), "cpu", {.threads = 1}});
+        cases.push_back({name + "/c++", product_of_floats(count, Written::in_cpp), "cpu", {.threads = 1}});
     }
     return cases;
 }

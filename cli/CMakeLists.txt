@@ -32,3 +32,4 @@ if(RINGMILL_BOINC AND RINGMILL_BOINC_INCLUDE AND RINGMILL_BOINC_API_LIBRARY AND 
     set_source_files_properties(boinc.cpp PROPERTIES
         COMPILE_OPTIONS "-idirafter${RINGMILL_BOINC_INCLUDE}" COMPILE_DEFINITIONS RINGMILL_HAS_BOINC)
 endif()
+ringmill_join_sources(ringmill_program)

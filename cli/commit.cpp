@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/digest_list.hpp"
+#include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/parameters.hpp"
-#include "cli/progress.hpp"
 #include "cli/shared_commit.hpp"
 #include "commit/magic.hpp"
 #include "ringmill/commit_tree.hpp"

@@ -2,15 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/input.hpp"
 #include "cli/output.hpp"
-#include "cli/progress.hpp"
 #include "support/fail.hpp"
-#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace ringmill::cli {
 namespace {
 
-constexpr size_t max_list_bytes = GiB;
 constexpr size_t digest_digits = 64;
 
 struct Entry {
@@ -49,11 +48,8 @@ std::optional<Entry> parse_entry(std::string_view line) {
 
 struct List {
     explicit List(const std::string& name) {
-        const auto contents =
-            read_all(name == "-" ? ByteSource::standard_input() : ByteSource::file(name), max_list_bytes);
-        if (!contents) fail("{} is too long for a list: the limit is {}", name, format_bytes(max_list_bytes));
-        std::string_view text = *contents;
-        if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+        const std::string contents = read_list(name, GiB);
+        std::string_view text = without_byte_order_mark(contents);
         for (size_t number = 1; !text.empty(); ++number) {
             std::string_view line = text.substr(0, text.find('\n'));
             text.remove_prefix(std::min(line.size() + 1, text.size()));

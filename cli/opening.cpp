@@ -1,9 +1,9 @@
 // ringmill open and ringmill verify.
 #include <nlohmann/json.hpp>
 
+#include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/parameters.hpp"
-#include "cli/progress.hpp"
 #include "commit/magic.hpp"
 #include "ringmill/commit_tree.hpp"
 #include "support/fail.hpp"

@@ -67,15 +67,4 @@ std::string Progress::describe(double seconds) const {
                        left / 3600, left / 60 % 60, left % 60, label_);
 }
 
-ByteSource open_with_progress(const std::string& name) {
-    const ByteSource source = name == "-" ? ByteSource::standard_input() : ByteSource::file(name);
-    const auto progress = std::make_shared<Progress>(name == "-" ? "standard input" : name, source.size);
-    const auto read = [source, progress](std::span<std::byte> into) {
-        const size_t count = source.read(into);
-        progress->advance(count);
-        return count;
-    };
-    return {read, source.size};
-}
-
 }  // namespace ringmill::cli

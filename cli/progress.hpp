@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "ringmill/byte_source.hpp"
 #include "support/integers.hpp"
 
 namespace ringmill::cli {
@@ -44,8 +43,5 @@ private:
     Clock::time_point start_ = Clock::now();
     Clock::time_point next_report_;
 };
-
-/// Opens a file, or standard input for "-". Reading it shows progress for as long as the source lives.
-ByteSource open_with_progress(const std::string& name);
 
 }  // namespace ringmill::cli

@@ -4,22 +4,18 @@
 
 #include <fstream>
 
+#include "cli/input.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
 #include "cli/search_progress.hpp"
 #include "cli/shared_search.hpp"
 #include "support/descriptor.hpp"
-#include "support/files.hpp"
 
 namespace ringmill::cli {
 namespace {
 
-constexpr size_t max_list_bytes = 256 * MiB;
-
-std::vector<Gfn> read_list(const std::string& name, std::optional<unsigned> n) {
-    const auto text = read_all(name == "-" ? ByteSource::standard_input() : ByteSource::file(name), max_list_bytes);
-    if (!text) fail("{} is too long for a list: the limit is {}", name, format_bytes(max_list_bytes));
-    std::vector<Gfn> numbers = parse_gfn_list(*text, name, n);
+std::vector<Gfn> read_candidates(const std::string& name, std::optional<unsigned> n) {
+    std::vector<Gfn> numbers = parse_gfn_list(read_list(name, 256 * MiB), name, n);
     if (numbers.empty()) fail("{} has no candidates", name);
     return numbers;
 }
@@ -47,11 +43,10 @@ void sieve_only(const Stream& stream, const GfnRange& range, const std::string& 
         };
     }
     if (range.has_power_of_two()) complain("Bases that are powers of two are left out");
-    for (u32 low = range.low; low <= range.high; low += gfn_sieve_max_span) {
-        const u32 high = std::min(range.high, low + (gfn_sieve_max_span - 1));
-        if (!range.sieve_depth)
-            options.seconds_per_test = gfn_seconds_per_test(stream, {range.n, std::max(high / 2 * 2, 2U)});
-        const GfnSurvivors survivors = sieve_gfn(stream, range.n, low, high, options);
+    for (GfnRange rest = range; rest.low <= rest.high; rest.low += gfn_sieve_max_span) {
+        const GfnRange part = rest.first_part();
+        if (!range.sieve_depth) options.seconds_per_test = gfn_seconds_per_test(stream, part.largest());
+        const GfnSurvivors survivors = sieve_gfn(stream, part.n, part.low, part.high, options);
         if (factors.is_open() && !factors.flush()) fail_system("write", factors_name);
         print_survivors(range.n, survivors, json);
     }
@@ -123,7 +118,7 @@ Exit search(const SearchChoice& choice, const SearchContext& context) {
                                          choice.sieve_only, range.n, range.low, range.high, stem, list);
     return Ranks::run(task, [&](Ranks& ranks) {
         if (choice.sieve_only && !ranks.leads()) return Exit::done;
-        std::vector<Gfn> numbers = choice.list && ranks.leads() ? read_list(list, n) : std::vector<Gfn>();
+        std::vector<Gfn> numbers = choice.list && ranks.leads() ? read_candidates(list, n) : std::vector<Gfn>();
         const Stream stream(ranks.own(context.device).open());
         catch_interruptions();
         if (choice.sieve_only) {

@@ -127,10 +127,11 @@ void help_search(Ranks& ranks, const Stream& stream, GfnSearchOptions options) {
         since_told.emplace();
     };
 
+    const std::vector<size_t> sizes = batch_sizes(stream.device());
     for (std::vector<GfnReport> reports;; since_told.reset()) {
         json results = json::array();
         for (const GfnReport& report : reports) results.push_back(report.to_json());
-        tell({{"results", results}, {"sizes", batch_sizes(stream.device())}});
+        tell({{"results", results}, {"sizes", sizes}});
         const std::optional<Message> answer = ranks.receive();
         if (!answer) fail<Interrupted>("Stopped between batches");
         // Rank 0 has removed them too, unless the machines share no folder.

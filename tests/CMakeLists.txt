@@ -6,6 +6,7 @@ if(NOT RINGMILL_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "/cuda_[a-z_]*\\.cpp$")
 endif()
 add_executable(ringmill_tests ${sources})
+ringmill_join_sources(ringmill_tests)
 target_include_directories(ringmill_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ringmill_tests PRIVATE ringmill_core ringmill_internals GTest::gtest_main)
 target_compile_definitions(ringmill_tests PRIVATE RINGMILL_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
@@ -13,10 +14,12 @@ target_compile_options(ringmill_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Tests keep their compiled kernels in the build folder, not in the user's caches.
 set(caches RINGMILL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/ringmill POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
+# PoCL compiles each kernel once and does not vectorise it, which takes less than half the time.
+set(pocl POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
 function(ringmill_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
     add_test(NAME ${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${test_ENVIRONMENT}" TIMEOUT 3600)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${pocl};${test_ENVIRONMENT}" TIMEOUT 3600)
 endfunction()
 
 # One process for each subject, whose suites start with its name, and one for all other suites.

@@ -1,6 +1,7 @@
 // A search of a list or a range for primes, which can be killed at any moment and resumed.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "ringmill/export.h"
@@ -12,6 +13,12 @@ namespace ringmill {
 /// The bases from `low` to `high`, both included.
 struct GfnRange {
     [[nodiscard]] bool has_power_of_two() const { return high >= 2 && std::bit_floor(high) >= low; }
+    [[nodiscard]] Gfn largest() const { return {n, std::max(high / 2 * 2, 2U)}; }
+
+    /// As much of it as `sieve_gfn` takes at once.
+    [[nodiscard]] GfnRange first_part() const {
+        return {n, low, std::min(high, low + (gfn_sieve_max_span - 1)), sieve_depth};
+    }
 
     unsigned n;
     std::uint32_t low;

@@ -13,14 +13,8 @@ namespace ringmill {
 namespace gfn {
 namespace {
 
-/// What GfnJob calls its checkpoints.
-std::string name_of(GfnMode mode) { return std::array{"test", "proof", "prime"}.at(static_cast<size_t>(mode)); }
-
 void validate(const Members& numbers, GfnMode mode, const GfnJobOptions& options) {
-    if (numbers.size() > gfn_max_batch_size) {
-        fail("gfn: a batch of {} numbers is over the limit of {}", numbers.size(), gfn_max_batch_size);
-    }
-    require_batch_options(mode, options);
+    require_batch(numbers.size(), mode, options);
     std::set<Gfn> seen;
     size_t digits = 0;
     for (const Gfn& number : numbers) {
@@ -40,7 +34,7 @@ struct Candidate {
                           if (all.on_notice) all.on_notice(fmt::format("{}: {}", number.to_string(), message));
                       }},
           lock(lock_stem(options.stem)),
-          operation(make_engine, number, options, name_of(mode)) {
+          operation(make_engine, number, options, mode) {
         const std::filesystem::path proof = options.stem.native() + ".proof";
         if (mode == GfnMode::proof) require_writable(proof);
         task = mode == GfnMode::proof   ? proof_task(operation, proof, Writers::one)
@@ -93,7 +87,8 @@ GfnReport report_of(const Candidate& candidate, GfnMode mode) {
 
 }  // namespace
 
-void require_batch_options(GfnMode mode, const GfnJobOptions& options) {
+void require_batch(size_t size, GfnMode mode, const GfnJobOptions& options) {
+    if (size > gfn_max_batch_size) fail("gfn: a batch of {} numbers is over the limit of {}", size, gfn_max_batch_size);
     if (mode > GfnMode::prove) fail("gfn: a batch tests, with or without proofs, or proves primality");
     if (mode == GfnMode::proof && options.stem.empty()) fail("gfn: a batch needs a stem to name its proofs");
     require_usable(options);
@@ -157,7 +152,7 @@ void remove_gfn_checkpoints(const Gfn& number, GfnMode mode, const std::filesyst
     if (prefix.empty() || mode > GfnMode::prove) return;
     const std::filesystem::path stem = gfn_stem(number, prefix);
     const auto lock = gfn::lock_stem(stem);
-    gfn::Checkpoints(stem, gfn::name_of(mode), number, 0, {}).remove();
+    gfn::Checkpoints(stem, gfn::checkpoint_name(mode), number, 0, {}).remove();
 } catch (const InputError&) {
     // What cannot be removed is still right, and at worst is resumed.
 }

@@ -10,8 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr u64 magic = 0x4e46476c6c696d72;  // "rmillGFN"
-constexpr u32 version = 1;
+constexpr u64 checkpoint_magic = 0x4e46476c6c696d72;  // "rmillGFN"
+constexpr u32 checkpoint_version = 1;
 
 /// A whole checkpoint that this run cannot use, and must not replace.
 class ForeignFile : public InputError {
@@ -40,8 +40,8 @@ fs::path Checkpoints::points_folder() const { return fmt::format("{}.{}.points",
 
 void Checkpoints::write(const fs::path& path, const Checkpoint& checkpoint) const {
     RecordWriter file;
-    file.put(magic);
-    file.put(version);
+    file.put(checkpoint_magic);
+    file.put(checkpoint_version);
     file.put_checksum();  // With it, any release can tell a later format from damage.
     file.put(identity_);
     file.put(next_serial_);
@@ -55,12 +55,12 @@ void Checkpoints::write(const fs::path& path, const Checkpoint& checkpoint) cons
 
 Checkpoints::Saved Checkpoints::read(const fs::path& path) const {
     RecordReader file(path, "checkpoint");
-    if (file.get<u64>() != magic) file.refuse("it does not start as one");
+    if (file.get<u64>() != checkpoint_magic) file.refuse("it does not start as one");
     const auto found_version = file.get<u32>();
     file.check_so_far();
-    if (found_version != version) {
+    if (found_version != checkpoint_version) {
         fail<ForeignFile>("{} has version {}, which needs a later release; this one reads {}", path.native(),
-                          found_version, version);
+                          found_version, checkpoint_version);
     }
     const auto identity = file.get<u64>();
     Saved saved{file.get<u64>(), {file.get<u32>(), file.get<u32>(), file.get<u64>(), file.get<double>()}};

@@ -65,9 +65,9 @@ struct GfnJob::State {
         gfn::require_usable(options);
     }
 
-    Operation& begin(const std::string& name, u64 identity = 0) {
+    Operation& begin(GfnMode mode, u64 identity = 0) {
         if (!lock) lock = gfn::lock_stem(options.stem);
-        return operation.emplace(make_engine, number, options, name, identity);
+        return operation.emplace(make_engine, number, options, mode, identity);
     }
 
     [[nodiscard]] Writers writers() const { return lock ? Writers::one : Writers::many; }
@@ -93,17 +93,17 @@ Gfn GfnJob::number_in(const fs::path& file) { return gfn::read_number(file); }
 
 const Gfn& GfnJob::number() const { return state_->number; }
 
-GfnResult GfnJob::test() { return gfn::run(*gfn::test_task(state_->begin("test"))); }
+GfnResult GfnJob::test() { return gfn::run(*gfn::test_task(state_->begin(GfnMode::test))); }
 
 GfnResult GfnJob::test_with_proof(const fs::path& proof) {
     require_writable(proof);
-    Operation& operation = state_->begin("proof");
+    Operation& operation = state_->begin(GfnMode::proof);
     return gfn::run(*gfn::proof_task(operation, proof, state_->writers()));
 }
 
 GfnResult GfnJob::verify_proof(const fs::path& proof) {
     const gfn::Proof loaded = load_proof(proof, state_->number);
-    Operation& operation = state_->begin("verify", identity_of(loaded));
+    Operation& operation = state_->begin(GfnMode::verify, identity_of(loaded));
     GfnResult result;
     const gfn::Claim claim = reduce(operation, proof, loaded, result);
     if (evaluate(operation, claim.certificate) != claim.outcome) {
@@ -116,7 +116,7 @@ GfnResult GfnJob::verify_proof(const fs::path& proof) {
 GfnResult GfnJob::certify(const fs::path& proof, const fs::path& certificate) {
     const gfn::Proof loaded = load_proof(proof, state_->number);
     require_writable(certificate);
-    Operation& operation = state_->begin("certify");
+    Operation& operation = state_->begin(GfnMode::certify);
     GfnResult result;
     const gfn::Claim claim = reduce(operation, proof, loaded, result);
     const gfn::Blinding blinding = gfn::Blinding::draw();
@@ -130,10 +130,10 @@ GfnResult GfnJob::certify(const fs::path& proof, const fs::path& certificate) {
 u64 GfnJob::check_certificate(const fs::path& certificate) {
     const gfn::Certificate loaded = gfn::Certificate::load(certificate, state_->number);
     reject_zero(certificate, loaded.start);
-    return gfn::hash64(evaluate(state_->begin("check", identity_of(loaded)), loaded));
+    return gfn::hash64(evaluate(state_->begin(GfnMode::check, identity_of(loaded)), loaded));
 }
 
-bool GfnJob::prove_prime() { return gfn::run(*gfn::primality_task(state_->begin("prime"))).probable_prime; }
+bool GfnJob::prove_prime() { return gfn::run(*gfn::primality_task(state_->begin(GfnMode::prove))).probable_prime; }
 
 double GfnJob::seconds() const { return state_->operation ? state_->operation->seconds() : 0; }
 

@@ -70,7 +70,7 @@ private:
 
 std::vector<Gfn> parse_gfn_list(std::string_view text, std::string_view name, std::optional<unsigned> n) {
     if (text.find('\0') != text.npos) fail("{} has zero bytes: it must be text in UTF-8, not UTF-16 or binary", name);
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     ListReader reader(n);
     std::vector<Gfn> numbers;
     std::set<std::pair<unsigned, u32>> seen;

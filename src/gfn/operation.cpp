@@ -11,12 +11,16 @@ constexpr int max_failures = 3;
 
 }  // namespace
 
-Operation::Operation(EngineMaker make_engine, const Gfn& number, const GfnJobOptions& options, std::string name,
+std::string checkpoint_name(GfnMode mode) {
+    return std::array{"test", "proof", "prime", "verify", "certify", "check"}.at(static_cast<size_t>(mode));
+}
+
+Operation::Operation(EngineMaker make_engine, const Gfn& number, const GfnJobOptions& options, GfnMode mode,
                      u64 identity)
     : make_engine_(std::move(make_engine)),
       number_(number),
       options_(options),
-      checkpoints_(options.stem, std::move(name), number, identity,
+      checkpoints_(options.stem, checkpoint_name(mode), number, identity,
                    [this](const std::string& message) { notify(message); }) {}
 
 const GfnRing& Operation::ring() {

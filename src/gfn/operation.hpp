@@ -4,15 +4,18 @@
 #include "gfn/checkpoints.hpp"
 #include "gfn/engine.hpp"
 #include "ringmill/gfn_job.hpp"
+#include "ringmill/gfn_report.hpp"
 #include "support/stopwatch.hpp"
 
 namespace ringmill::gfn {
 
+/// The part of a checkpoint's file name that says what it is for.
+std::string checkpoint_name(GfnMode mode);
+
 class Operation {
 public:
-    /// `name` and `identity` are its checkpoints'. The options must outlive it.
-    Operation(EngineMaker make_engine, const Gfn& number, const GfnJobOptions& options, std::string name,
-              u64 identity = 0);
+    /// `mode` and `identity` tell its checkpoints from others. The options must outlive it.
+    Operation(EngineMaker make_engine, const Gfn& number, const GfnJobOptions& options, GfnMode mode, u64 identity = 0);
 
     [[nodiscard]] const Gfn& number() const { return number_; }
     [[nodiscard]] const GfnJobOptions& options() const { return options_; }

@@ -6,7 +6,7 @@
 namespace ringmill::gfn {
 namespace {
 
-constexpr u32 version = 1;
+constexpr u32 proof_version = 1;
 constexpr u32 max_depth = 16;
 
 /// A certificate's exponent exceeds its steps by at most the weights' 32 bits a level, their sum's, and the blinding's.
@@ -14,8 +14,8 @@ constexpr u64 max_excess_bits = 33 * (max_depth + 1) + 16;
 
 /// Both files start with the version and one more number.
 u32 read_header(RecordReader& file) {
-    if (const auto found = file.get<u32>(); found != version) {
-        file.refuse(fmt::format("its version is {}, and only {} is known", found, version));
+    if (const auto found = file.get<u32>(); found != proof_version) {
+        file.refuse(fmt::format("its version is {}, and only {} is known", found, proof_version));
     }
     return file.get<u32>();
 }
@@ -36,7 +36,7 @@ Proof Proof::load(const std::filesystem::path& path, const Gfn& number) {
 
 void Proof::save(const std::filesystem::path& path, const Gfn& number, Writers writers) const {
     RecordWriter file;
-    file.put(version);
+    file.put(proof_version);
     file.put<u32>(depth());
     for (const GfnDigits& residue : mu) file.put_residue(number, residue);
     write_atomically(path, file.finish(), writers);
@@ -69,7 +69,7 @@ void Certificate::save(const std::filesystem::path& path, const Gfn& number, Wri
     const u32 size = __builtin_bswap32(magnitude.size());
 
     RecordWriter file;
-    file.put(version);
+    file.put(proof_version);
     file.put<u32>(steps);
     file.put_residue(number, start);
     file.put_bytes(std::as_bytes(std::span(&size, 1)), false);

@@ -25,11 +25,8 @@ double chance_of(const Gfn& number, u64 depth) {
 }
 
 const GfnSearchOptions& validated(const GfnSearchOptions& options) {
-    gfn::require_batch_options(options.mode, options.job);
+    gfn::require_batch(options.batch_size, options.mode, options.job);
     if (options.workers == 0) fail("gfn: a search needs at least one worker");
-    if (options.batch_size > gfn_max_batch_size) {
-        fail("gfn: a batch of {} numbers is over the limit of {}", options.batch_size, gfn_max_batch_size);
-    }
     return options;
 }
 
@@ -164,8 +161,7 @@ private:
         how.on_checkpoint = [&](const GfnSurvivors& survivors) { save(survivors, false); };
         if (!part.sieve_depth) {
             // The other workers may be waiting.
-            how.seconds_per_test =
-                gfn_seconds_per_test(stream, {part.n, std::max(part.high / 2 * 2, 2U)}) / options.workers;
+            how.seconds_per_test = gfn_seconds_per_test(stream, part.largest()) / options.workers;
         }
         GfnSurvivors survivors = sieve_gfn(stream, part.n, part.low, part.high, how);
         save(survivors, true);
@@ -173,8 +169,7 @@ private:
     }
 
     void sieve_next_part() {
-        GfnRange part = *unsieved_;
-        part.high = std::min(part.high, part.low + (gfn_sieve_max_span - 1));
+        const GfnRange part = unsieved_->first_part();
         const GfnSurvivors survivors = sieve(part);
         unsieved_->low = part.high + 1;
         if (unsieved_->low > unsieved_->high) unsieved_.reset();

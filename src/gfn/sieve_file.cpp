@@ -8,8 +8,8 @@
 namespace ringmill::gfn {
 namespace {
 
-constexpr u64 magic = 0x4556536c6c696d72;  // "rmillSVE"
-constexpr u32 version = 1;
+constexpr u64 sieve_magic = 0x4556536c6c696d72;  // "rmillSVE"
+constexpr u32 sieve_version = 1;
 
 std::array<u32, 3> identity_of(const GfnRange& part) { return {part.n, part.low, part.high}; }
 
@@ -21,7 +21,8 @@ std::vector<u8> empty_bits(const GfnRange& part) { return std::vector<u8>((part.
 std::optional<SieveFile> SieveFile::load(const std::filesystem::path& path, const GfnRange& part) {
     if (!std::filesystem::exists(path)) return std::nullopt;
     RecordReader file(path, "sieve");
-    if (file.get<u64>() != magic || file.get<u32>() != version) file.refuse("it does not start as one of version 1");
+    if (file.get<u64>() != sieve_magic || file.get<u32>() != sieve_version)
+        file.refuse("it does not start as one of version 1");
     if (file.get<std::array<u32, 3>>() != identity_of(part)) file.refuse("it is of another range");
     SieveFile loaded{{.depth = file.get<u64>()}, file.get<u32>() != 0};
     std::vector<u8> bits = empty_bits(part);
@@ -40,8 +41,8 @@ void SieveFile::save(const std::filesystem::path& path, const GfnRange& part) co
         bits[i / 8] |= 1 << i % 8;
     }
     RecordWriter file;
-    file.put(magic);
-    file.put(version);
+    file.put(sieve_magic);
+    file.put(sieve_version);
     file.put(identity_of(part));
     file.put(survivors.depth);
     file.put(static_cast<u32>(finished));

@@ -8,7 +8,7 @@
 namespace ringmill::msl {
 namespace {
 
-constexpr std::string_view target = "::ringmill_msl::_target";
+constexpr std::string_view prefix = "::ringmill_msl::_target";
 
 /// The parenthesis of the call that this word starts, if it does.
 std::optional<size_t> call_at(const Tokens& tokens, size_t i) {
@@ -42,7 +42,7 @@ void track_call(Tokens& tokens, size_t name, size_t open) {
     const size_t place = tokens[open].partner;
     const Range first{open + 1, tokens.find(tokens.inside(open), {","})};
     if (!first.empty() && !tokens[first.begin].is("{") && !tokens.has(first, {"<", "..."})) {
-        tokens.insert_after(open, fmt::format("{}::reach({},", target, place));
+        tokens.insert_after(open, fmt::format("{}::reach({},", prefix, place));
         tokens.insert_before(first.end, ")");
         return;
     }
@@ -50,15 +50,15 @@ void track_call(Tokens& tokens, size_t name, size_t open) {
     while (tokens[start - 1].is_any({"::", ".", "->"}) && tokens[start - 2].is_word()) start -= 2;
     const bool declares = tokens[start - 1].is_word() && !tokens[start - 1].is_any({"return", "else"});
     if (declares || tokens[start - 1].is_any({"::", ".", "->"})) return;
-    tokens.insert_before(start, fmt::format("({}::reach({}),", target, place));
+    tokens.insert_before(start, fmt::format("({}::reach({}),", prefix, place));
     tokens.insert_after(place, ")");
 }
 
 /// An `if` that declares an object wraps any statement without the need to find its end.
 void track_loop(Tokens& tokens, size_t keyword) {
     const size_t before_body = tokens[keyword].is("do") ? keyword : tokens[keyword + 1].partner;
-    tokens.insert_before(keyword, fmt::format("if ({}::Scope ringmill_loop({}u); false) {{}} else", target, keyword));
-    tokens.insert_after(before_body, fmt::format("if ({}::Iteration ringmill_iteration; false) {{}} else", target));
+    tokens.insert_before(keyword, fmt::format("if ({}::Scope ringmill_loop({}u); false) {{}} else", prefix, keyword));
+    tokens.insert_after(before_body, fmt::format("if ({}::Iteration ringmill_iteration; false) {{}} else", prefix));
 }
 
 bool starts_loop(const Tokens& tokens, size_t i) {
@@ -94,7 +94,7 @@ void track_paths(Tokens& tokens, const std::vector<Declaration>& declarations) {
         bool waits = false;
         for (size_t i = body.begin; i < body.end; ++i) waits |= waiting_call(i).has_value();
         if (!waits || tokens.has(function->head, {"constexpr"})) continue;
-        tokens.insert_after(function->body, fmt::format("{}::Scope ringmill_call;", target));
+        tokens.insert_after(function->body, fmt::format("{}::Scope ringmill_call;", prefix));
         for (size_t i = body.begin; i < body.end; ++i) {
             if (const std::optional<size_t> open = waiting_call(i)) track_call(tokens, i, *open);
             if (starts_loop(tokens, i)) track_loop(tokens, i);

@@ -59,7 +59,7 @@ std::string preprocess(std::string_view source, const KernelOptions& options, co
         fail("{} is too long: the limit is {}", name, format_bytes(Kernel::max_source_bytes));
     if (source.find('\0') != source.npos)
         fail("{} has zero bytes: it must be text in UTF-8, not UTF-16 or binary", name);
-    if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+    source = without_byte_order_mark(source);
 
     const TemporaryFolder folder;
     for (const auto& [header, text] : prelude.headers) folder.write("include/" + header, text);

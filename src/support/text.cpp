@@ -48,6 +48,10 @@ double parse_decimal(std::string_view what, std::string_view text) {
     return value;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 std::string to_lower(std::string_view text) {
     std::string lower(text);
     for (char& c : lower) c = std::tolower(c, std::locale::classic());

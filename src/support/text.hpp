@@ -20,6 +20,9 @@ u64 parse_number(std::string_view what, std::string_view text, u64 max);
 /// A finite number such as "600" or "0.5". An error's message starts with `what`.
 double parse_decimal(std::string_view what, std::string_view text);
 
+/// Some editors start a file in UTF-8 with one.
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// Of ASCII letters, whatever the locale.
 std::string to_lower(std::string_view text);
 

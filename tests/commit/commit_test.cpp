@@ -15,7 +15,6 @@ namespace {
 
 using Message = std::vector<std::byte>;
 constexpr CommitOptions weak{.allow_weak = true};
-constexpr CommitParameters tiny{.degree = 32, .block_elements = 9};
 
 std::string describe(const CommitParameters& p, size_t length) {
     return fmt::format("q {}, d {}, k {}, w {}, L {}, {} bytes", p.modulus, p.degree, p.rank, p.digit_bits,

@@ -10,8 +10,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-const std::filesystem::path samples = RINGMILL_SAMPLES;
-
 TEST(CommitParameters, EachLimitIsNamed) {
     const auto refused = [](const CommitParameters& p) {
         return message_of<InputError>([&] { const CommitKey key(Device::open("cpu"), p); });

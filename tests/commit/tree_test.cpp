@@ -10,7 +10,6 @@ namespace ringmill::test {
 namespace {
 
 using Message = std::vector<std::byte>;
-constexpr CommitParameters tiny{.degree = 32, .block_elements = 9};  // A block is 288 bytes, and splits hashes of 128.
 
 class CommitTrees : public OnDevice {
 protected:
@@ -130,7 +129,6 @@ TEST_P(CommitTrees, AnUpdateReadsOnlyTheBlocksThatChangedAndFailsWhole) {
 }
 
 TEST(CommitFiles, TheSamplesOfVersion1StillOpen) {
-    const std::filesystem::path samples = RINGMILL_SAMPLES;
     const Stream stream(Device::open("cpu"));
     const CommitTree tree = CommitTree::load(samples / "tree-v1.bin");
     const Commitment commitment = tree.commitment();
@@ -145,7 +143,7 @@ TEST(CommitFiles, TheSamplesOfVersion1StillOpen) {
 }
 
 TEST(CommitFiles, ADamagedTreeIsRefused) {
-    const std::string good = contents_of(std::filesystem::path(RINGMILL_SAMPLES) / "tree-v1.bin");
+    const std::string good = contents_of(samples / "tree-v1.bin");
     const TemporaryFolder folder;
     for (size_t i = 0; i < good.size(); i += i < 84 ? 1 : 37) {
         std::string bytes = good;

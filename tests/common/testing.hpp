@@ -89,6 +89,9 @@ inline const std::vector<u64> primes{3,
                                      0xffffffff00000001,
                                      0xffffffffffffffc5};
 
+/// A file of each format and version that has been released.
+inline const std::filesystem::path samples = RINGMILL_SAMPLES;
+
 std::string contents_of(const std::filesystem::path& path);
 
 }  // namespace ringmill::test

@@ -198,7 +198,7 @@ TEST_F(GfnBatches, ASieveIsResumedAndNeverRepeated) {
 }
 
 TEST_F(GfnBatches, TheSampleOfASieveStillOpens) {
-    std::filesystem::copy(RINGMILL_SAMPLES "/sieve-v1.bin", folder / "journal.6_91-111.sieve");
+    std::filesystem::copy(samples / "sieve-v1.bin", folder / "journal.6_91-111.sieve");
     GfnSearch search(stream, GfnRange{6, 91, 111}, {.journal = folder / "journal"});
     std::vector<u32> bases;
     for (const Gfn& number : search.take([](const Gfn&) { return 99; })) bases.push_back(number.b());

@@ -184,7 +184,7 @@ TEST_F(GfnCheckpoints, HaveOneOwnerAtATime) {
 TEST_F(GfnCheckpoints, TheKeptSampleResumes) {
     number = Gfn(5, 2000000000);
     const GfnResult expected = job().test();
-    fs::copy_file(fs::path(RINGMILL_SAMPLES) / "gfn-v1.ckpt", folder / "g.test.a.ckpt");
+    fs::copy_file(samples / "gfn-v1.ckpt", folder / "g.test.a.ckpt");
     EXPECT_EQ(job().test(), expected);
     EXPECT_EQ(first_step, 413);
 }

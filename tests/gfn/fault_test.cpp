@@ -163,7 +163,7 @@ TEST(GfnHostFaults, AChangedStateOrExponentIsNeverTrusted) {
     const Gfn number(8, 278);
     for (const bool in_exponent : {false, true}) {
         GfnJobOptions options;
-        gfn::Operation operation(gfn::engine_maker(stream), number, options, "test");
+        gfn::Operation operation(gfn::engine_maker(stream), number, options, GfnMode::test);
         gfn::Exponentiation run(operation, modulus_of(number) - 1, {.position = 2048, .digits = GfnDigits(256, 1)});
         bool flipped = false;
         options.on_progress = [&](u64 done, u64 /*total*/) {

@@ -85,7 +85,6 @@ TEST_F(GfnProofs, AreGenefersByteForByte) {
 }
 
 TEST_F(GfnProofs, KeptSamplesOpen) {
-    const fs::path samples = RINGMILL_SAMPLES;
     GfnJob same(stream, Gfn(5, 2000000000));
     const GfnResult result = same.test_with_proof(proof);
     EXPECT_TRUE(contents_of(proof) == contents_of(samples / "gfn-v1.proof"));

@@ -18,11 +18,6 @@ constexpr std::string_view scale_source = R"(
         out[i] = in[i + step.skip] * *factor + step.add;
     })";
 
-struct Step {
-    float add;
-    short skip;
-};
-
 TEST_P(MetalCalls, SmallGridsRunExactlyTheirThreads) {
     const Kernel kernel(device, R"(
         kernel void k(device uint* out, uint3 at [[thread_position_in_grid]], uint3 grid [[threads_per_grid]],

@@ -15,8 +15,14 @@ inline std::vector<std::string> metal_devices() {
     return devices;
 }
 
+/// A value that the kernels of several tests take.
+struct Step {
+    float add;
+    short skip;
+};
+
 inline std::filesystem::path kernel_file(const std::string& name) {
-    return std::filesystem::path(RINGMILL_SAMPLES).parent_path() / "msl/kernels" / name;
+    return samples.parent_path() / "msl/kernels" / name;
 }
 
 }  // namespace ringmill::test

@@ -7,11 +7,6 @@
 namespace ringmill::test {
 namespace {
 
-struct Step {
-    float add;
-    short skip;
-};
-
 std::vector<std::string> native_devices() {
     std::vector<std::string> devices = kernel_devices();
     std::erase_if(devices, [](const std::string& id) { return id.starts_with("metal"); });

@@ -1,0 +1,20 @@
+# With RINGMILL_JOIN, a target's sources are compiled a folder at a time. The standard headers are then read once
+# for each folder, which halves the time of a first build and of the lint.
+function(ringmill_join_sources target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${RINGMILL_JOIN} UNITY_BUILD_MODE GROUP)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        get_source_file_property(generated ${source} GENERATED)
+        if(NOT generated)
+            # Highway includes such a file again for each instruction set, so it stays apart.
+            file(STRINGS ${source} repeats REGEX "^#define HWY_TARGET_INCLUDE")
+            if(NOT repeats)
+                set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+            endif()
+        endif()
+    endforeach()
+endfunction()
