@@ -60,7 +60,7 @@ typedef struct ringmill_stream_options {
     size_t size;
     const char* device;  /* "cuda", "cpu", an id such as "cuda:1", and so on. By default $RINGMILL_DEVICE or "auto". */
     uint64_t threads;    /* Of the host. */
-    uint64_t use_native; /* Queue the work on `native`, a cudaStream_t that outlives this and may be null. */
+    uint64_t use_native; /* Queue the work on `native`, a cudaStream_t, which may be null. */
     void* native;
 } ringmill_stream_options;
 
@@ -72,6 +72,8 @@ RINGMILL_API const char* ringmill_stream_device(const ringmill_stream* stream);
 RINGMILL_API ringmill_status ringmill_stream_synchronize(const ringmill_stream* stream);
 RINGMILL_API ringmill_status ringmill_stream_record(const ringmill_stream* stream, ringmill_event** event);
 RINGMILL_API ringmill_status ringmill_stream_wait_for(const ringmill_stream* stream, const ringmill_event* event);
+RINGMILL_API ringmill_status ringmill_event_wait(const ringmill_event* event);
+RINGMILL_API ringmill_status ringmill_event_done(const ringmill_event* event, int* done);
 RINGMILL_API ringmill_status ringmill_event_seconds_since(const ringmill_event* event, const ringmill_event* earlier,
                                                           double* seconds);
 
@@ -82,6 +84,15 @@ RINGMILL_API ringmill_status ringmill_buffer_wrap(const ringmill_stream* stream,
                                                   ringmill_buffer** buffer);
 RINGMILL_API ringmill_status ringmill_buffer_slice(const ringmill_buffer* whole, size_t offset, size_t bytes,
                                                    ringmill_buffer** part);
+
+/* A host pointer on the CPU, and a device pointer on CUDA. OpenCL has none. */
+RINGMILL_API ringmill_status ringmill_buffer_address(const ringmill_buffer* buffer, void** address);
+RINGMILL_API size_t ringmill_buffer_size(const ringmill_buffer* buffer);
+
+/* These are queued. */
+RINGMILL_API ringmill_status ringmill_copy(const ringmill_stream* stream, const ringmill_buffer* to,
+                                           const ringmill_buffer* from);
+RINGMILL_API ringmill_status ringmill_clear(const ringmill_stream* stream, const ringmill_buffer* buffer);
 
 /* `bytes` is the buffer's size. These wait. */
 RINGMILL_API ringmill_status ringmill_upload(const ringmill_stream* stream, const ringmill_buffer* to, const void* from,
@@ -328,7 +339,7 @@ typedef struct ringmill_gfn_options {
     uint64_t batch_size, sieve_depth;
 } ringmill_gfn_options;
 
-/* It removes its checkpoints once it has the result. */
+/* It removes its checkpoints once it has the result. With n = 0, the number is that of the proof or certificate. */
 RINGMILL_API ringmill_status ringmill_gfn_run(const ringmill_stream* stream, uint32_t n, uint64_t b,
                                               const ringmill_gfn_options* options, ringmill_gfn_result* result);
 RINGMILL_API ringmill_status ringmill_gfn_search_list(const ringmill_stream* stream, uint32_t n, const uint32_t* bases,
@@ -336,9 +347,9 @@ RINGMILL_API ringmill_status ringmill_gfn_search_list(const ringmill_stream* str
 RINGMILL_API ringmill_status ringmill_gfn_search_range(const ringmill_stream* stream, uint32_t n, uint32_t low,
                                                        uint32_t high, const ringmill_gfn_options* options);
 
-/* The survivors are an array of uint32_t. */
+/* The survivors are an array of uint32_t. Of the options it takes sieve_depth and should_stop. */
 RINGMILL_API ringmill_status ringmill_gfn_sieve(const ringmill_stream* stream, uint32_t n, uint32_t low, uint32_t high,
-                                                uint64_t depth, ringmill_bytes** survivors);
+                                                const ringmill_gfn_options* options, ringmill_bytes** survivors);
 
 /* ---- Users' kernels ---- */
 

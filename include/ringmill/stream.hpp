@@ -47,7 +47,8 @@ class RINGMILL_API Stream {
 public:
     explicit Stream(const Device& device);
 
-    /// Queues work on the caller's CUDA stream (a `cudaStream_t` of the primary context), which must outlive this.
+    /// Queues work on the caller's CUDA stream (a `cudaStream_t` of the primary context). Once that is destroyed, this
+    /// may only be released. It does not wait then.
     static Stream wrap(const Device& device, void* native_stream);
 
     [[nodiscard]] const Device& device() const;

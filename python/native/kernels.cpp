@@ -23,7 +23,7 @@ void launch(const Kernel& kernel, const Stream& stream, const Extent& threads, c
                              : KernelArgument::from_bytes(
                                    std::as_bytes(std::span(value->first.c_str(), value->first.size())), value->second));
     }
-    const nb::gil_scoped_release release;
+    const GilRelease release;
     kernel.launch(stream, {size_of(threads), group ? std::optional(size_of(*group)) : std::nullopt, threadgroup_bytes},
                   std::move(arguments));
 }

@@ -81,11 +81,6 @@ void bind_memory(nb::module_& module) {
                  array.layout = {.arrangement = row_major ? Arrangement::row_major : Arrangement::contiguous,
                                  .degree = degree};
              })
-        .def("part",
-             [](Array array, std::size_t first, std::size_t count) {
-                 array.bytes = array.bytes.slice(first * array.item_bytes, count * array.item_bytes);
-                 return array;
-             })
         .def("lend", lend);
     nb::class_<Stream>(module, "Stream")
         .def(nb::init<const Device&>())

@@ -11,6 +11,7 @@
 
 #include <atomic>
 #include <future>
+#include <thread>
 
 #include "ringmill/ringmill.hpp"
 
@@ -19,8 +20,28 @@ namespace ringmill::python {
 namespace nb = nanobind;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 using HostBytes = nb::ndarray<const std::uint8_t, nb::c_contig, nb::device::cpu>;
+
+/// While Python shuts down, it unwinds a daemon thread that asks for the GIL, which C++ would answer by aborting.
+/// This parks the thread instead, as Python itself does from 3.14 on.
+class GilRelease {
+public:
+    GilRelease() = default;
+    GilRelease(const GilRelease&) = delete;
+    GilRelease& operator=(const GilRelease&) = delete;
+    ~GilRelease() {
+        try {
+            PyEval_RestoreThread(state_);
+        } catch (...) {
+            for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+        }
+    }
+
+private:
+    PyThreadState* state_ = PyEval_SaveThread();
+};
+
+using WithoutGil = nb::call_guard<GilRelease>;
 
 /// An array's memory on a device, with what the C++ API needs to know of it.
 struct Array {
@@ -45,13 +66,13 @@ auto interruptibly(Work work) {
     auto result = std::async(std::launch::async, [&] { return work(stop); });
     for (;;) {
         {
-            const nb::gil_scoped_release release;
+            const GilRelease release;
             if (result.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready) break;
         }
         if (PyErr_CheckSignals() == 0) continue;
         stop = true;
         {
-            const nb::gil_scoped_release release;
+            const GilRelease release;
             result.wait();
         }
         throw nb::python_error();

@@ -5,15 +5,18 @@ import operator
 from collections.abc import Callable
 from typing import Literal
 
+import numpy as np
+
 from ringmill import _core
 from ringmill._call import Call
 from ringmill._libraries import Array, Shape
 from ringmill.fields import Extension, Field, FieldLike, prime_field
 
 Order = Literal["natural", "bit-reversed"]
+Run = Callable[[_core.Stream, _core.Array, _core.Array], None]
 Operand = _core.Array | list[int]
 
-#: So many words of host memory are transformed between looks for Ctrl-C.
+#: So many words of host memory are transformed at a time, so that they fit a GPU and Ctrl-C is seen.
 WORDS_AT_ONCE = 1 << 26
 
 
@@ -64,7 +67,7 @@ class Batch:
             words.arrange(self.row_major, self.degree)
         return words
 
-    def map(self, run: Callable[[_core.Stream, _core.Array, _core.Array], None], length: int, out: Array) -> Array:
+    def map(self, run: Run, length: int, out: Array) -> Array:
         """The polynomials of this length that `run` makes of these."""
         call = self.call
         last = len(self.shape) - 1
@@ -76,30 +79,32 @@ class Batch:
         if self.was_moved and out is not None:
             whole = (*self.shape[: self.axis], length, *self.shape[self.axis + 1 :], *shape[last + 1 :])
             target = call.moveaxis(call.check_out(out, whole, self.base.dtype), self.axis, last)
-        source, result = self.read(), call.write(shape, self.base.dtype, target)
-        if self.row_major or self.degree != 1:
-            result.arrange(self.row_major, self.degree)
-        if call.is_direct and not self.row_major:
-            self._run_in_parts(run, source, result, length)
-        elif 0 not in shape:
-            run(call.stream, source, result)
+        if call.library or self.row_major or math.prod(shape) <= WORDS_AT_ONCE:
+            source, result = self.read(), call.write(shape, self.base.dtype, target)
+            if self.row_major or self.degree != 1:
+                result.arrange(self.row_major, self.degree)
+            if 0 not in shape:
+                run(call.stream, source, result)
+        else:
+            self._run_in_parts(run, call.host_result(shape, self.base.dtype, target))
         finished = call.finish()
         if not self.was_moved:
             return finished
         return out if out is not None else call.restore(call.moveaxis(finished, last, self.axis))
 
-    def _run_in_parts(
-        self,
-        run: Callable[[_core.Stream, _core.Array, _core.Array], None],
-        source: _core.Array,
-        result: _core.Array,
-        length: int,
-    ) -> None:
-        count, given, made = math.prod(self.others()), self.length * self.degree, length * self.degree
-        step = max(WORDS_AT_ONCE // made, 64)
+    def _run_in_parts(self, run: Run, result: Array) -> None:
+        count = math.prod(self.others())
+        given, made = np.ascontiguousarray(self.array).reshape(count, -1), result.reshape(count, -1)
+        if np.may_share_memory(given, made) and (given.ctypes.data, given.shape) != (made.ctypes.data, made.shape):
+            given = given.copy()
+        step = max(WORDS_AT_ONCE // made.shape[1], 64 if self.call.is_direct else 1)
         for first in range(0, count, step):
-            some = min(step, count - first)
-            run(self.call.stream, source.part(first * given, some * given), result.part(first * made, some * made))
+            part, target = Call(self.call.place.id), made[first : first + step]
+            source, written = part.read(given[first : first + step]), part.write(target.shape, target.dtype, target)
+            for each in (source, written):
+                each.arrange(False, self.degree)
+            run(part.stream, source, written)
+            part.finish()
 
 
 def point_of(call: Call, point: Array, base: Field) -> tuple[Operand, int | None]:

@@ -106,26 +106,31 @@ class Call:
             raise ValueError("out is read-only")
         return target
 
+    def host_result(self, shape: Shape, dtype: DType, out: Array) -> Array:
+        """The array that `finish` returns, for the caller to fill."""
+        target = None if out is None else self.check_out(out, shape, dtype)
+        usable = target is not None and target.flags.c_contiguous and target.flags.aligned
+        self.result: Array = target if usable else np.empty(shape, dtype)
+        self.out: Array = None if out is None else (out, target)
+        self.dtype = dtype
+        self.written: Any = None
+        return self.result
+
     def write(self, shape: Shape, dtype: DType, out: Array = None) -> _core.Array:
         """The memory for the result, which `finish` returns."""
-        self.shape, self.dtype, self.out = shape, dtype, out
         library = self.library
-        target = None if out is None else self.check_out(out, shape, dtype)
         if library is None:
-            usable = target is not None and target.flags.c_contiguous and target.flags.aligned
-            self.result: Array = target if usable else np.empty(shape, dtype)
-            self.out = None if out is None else (out, target)
-        elif library.is_mutable:
-            self.result = library.empty(self.like, shape, dtype) if target is None else library.contiguous(target)
-            self.written = self.stream.view(library.capsule(self.result))
-            return self.written
-        count = math.prod(shape)
-        self.written = (
-            self.stream.view(self.result)
-            if self.is_direct
-            else self.stream.allocate(count, dtype.itemsize, dtype.kind == "i", library is not None)
-        )
-        return self.written
+            self.host_result(shape, dtype, out)
+        else:
+            self.shape, self.dtype, self.out = shape, dtype, out
+            target = None if out is None else self.check_out(out, shape, dtype)
+            if library.is_mutable:
+                self.result = library.empty(self.like, shape, dtype) if target is None else library.contiguous(target)
+                return self.stream.view(library.capsule(self.result))
+        if self.is_direct:
+            return self.stream.view(self.result)
+        memory = self.written = self.stream.allocate(math.prod(shape), dtype.itemsize, dtype.kind == "i", bool(library))
+        return memory
 
     def finish(self) -> Array:
         if self.library is None:
@@ -143,7 +148,7 @@ class Call:
         return in_library_of(self.like, x, self.dtype) if not self.library and is_foreign(self.like) else x
 
     def _finish_on_host(self) -> Any:
-        if not self.is_direct:
+        if self.written is not None:
             self.stream.download(self.result, self.written)
         if self.out is None:
             return self.restore(self.result)

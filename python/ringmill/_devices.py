@@ -50,9 +50,3 @@ def place_named(name: DeviceName) -> Place:
         device = open_device(name)
         places[name] = places.setdefault(device.info.id, Place(device.info.id, device, _core.Stream(device)))
     return places[name]
-
-
-def borrowed_place(gpu: int, stream: int) -> Place:
-    """On another library's CUDA stream, which must outlive it."""
-    device = open_device(f"cuda:{gpu}")
-    return Place(device.info.id, device, _core.Stream.wrap(device, stream))

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ringmill._devices import Place, borrowed_place
+from ringmill import _core
+from ringmill._devices import Place, open_device
 
 #: An array of any of these libraries. Where it is an input, lists and integers do too.
 Array = Any
@@ -20,9 +21,14 @@ Shape = tuple[int, ...]
 DType = np.dtype[Any]
 
 DLPACK_CPU, DLPACK_CUDA, DLPACK_PINNED, DLPACK_MANAGED = 1, 2, 3, 13
-LEGACY_STREAM = 1
+LEGACY_STREAM, PER_THREAD_STREAM = 1, 2
 
-lasting_place = functools.lru_cache(maxsize=64)(borrowed_place)
+
+@functools.lru_cache(maxsize=64)
+def lasting_place(gpu: int, stream: int, thread: int = 0) -> Place:
+    """On another library's CUDA stream. It is kept for its scratch memory."""
+    device = open_device(f"cuda:{gpu}")
+    return Place(device.info.id, device, _core.Stream.wrap(device, stream))
 
 
 class Exchange:
@@ -82,32 +88,18 @@ class Torch(Exchange):
         return like.new_empty(shape, dtype=self.torch_type(dtype))
 
 
-class Borrowed:
-    """Keeps a CuPy stream alive for as long as a Place uses it. Attributes are released in their order."""
-
-    def __init__(self, gpu: int, stream: Any) -> None:
-        self.place = borrowed_place(gpu, stream.ptr)
-        self.stream = stream
-
-
 class CuPy(Exchange):
     is_mutable = True
 
     def __init__(self) -> None:
         self.cupy = sys.modules["cupy"]
         self.current_gpu = self.cupy.cuda.runtime.getDevice
-        self.borrowed = threading.local()  # A per-thread stream has one handle in all threads.
 
     def place(self, x: Array) -> Place:
         gpu = x.data.device_id
-        stream = self.cupy.cuda.get_current_stream(gpu)
-        known: dict[tuple[int, int], Borrowed] = self.borrowed.__dict__.setdefault("streams", {})
-        found = known.get((gpu, stream.ptr))
-        if found is None:
-            if len(known) == 64:
-                del known[next(iter(known))]
-            found = known[gpu, stream.ptr] = Borrowed(gpu, stream)
-        return found.place
+        stream = self.cupy.cuda.get_current_stream(gpu).ptr
+        # A per-thread stream has one handle in all threads.
+        return lasting_place(gpu, stream, threading.get_ident() if stream == PER_THREAD_STREAM else 0)
 
     def contiguous(self, x: Array) -> Array:
         return x if x.flags.c_contiguous else x.copy(order="C")
@@ -156,21 +148,27 @@ def is_foreign(x: Array) -> bool:
     return _library_of_type(type(x)) is not None  # type: ignore[arg-type]
 
 
+def is_torch(x: Array) -> bool:
+    return type(_library_of_type(type(x))) is Torch  # type: ignore[arg-type]
+
+
 def as_numpy(x: Array) -> Array:
     """A host array as NumPy's, with no copy. Lists keep their integers whole, where NumPy could make them floats."""
     if isinstance(x, np.ma.MaskedArray):
         raise TypeError("a masked array has no value for its masked elements: use its filled()")
     if is_foreign(x):
-        return np.from_dlpack(x)
+        return x.detach().numpy() if is_torch(x) else np.from_dlpack(x)
     if isinstance(x, str | bytes):
         raise TypeError(f"expected an array or a list of integers, not {type(x).__name__}")
     return np.array(x, dtype=object) if isinstance(x, list | tuple | range | int) else np.asarray(x)
 
 
 def in_library_of(like: Array, x: Any, dtype: DType) -> Array:
-    """What has DLPack, as an array of the same library as `like`."""
-    if type(_library_of_type(type(like))) is Torch:  # type: ignore[arg-type]
+    """What has DLPack, as an array of the same library as `like`, or as it is if that library has no array API."""
+    if is_torch(like):
         return sys.modules["torch"].from_dlpack(x)
+    if not hasattr(like, "__array_namespace__"):
+        return x
     result = like.__array_namespace__().from_dlpack(x)
     if np.dtype(result.dtype) != dtype:
         raise TypeError(f"the array's library has no {dtype}. For JAX, set jax_enable_x64")

@@ -32,6 +32,17 @@ class Parameters(TypedDict):
     seed: bytes
 
 
+def _named(own: _core.CommitParameters) -> Parameters:
+    return Parameters(
+        modulus=own.modulus,
+        degree=own.degree,
+        rank=own.rank,
+        digit_bits=own.digit_bits,
+        block_elements=own.block_elements,
+        seed=bytes(own.seed),
+    )
+
+
 def _message(call: Call, data: Message) -> Any:
     if isinstance(data, os.PathLike):
         return Path(data)
@@ -64,14 +75,7 @@ class Commitment:
     def __init__(self, native: _core.Commitment) -> None:
         self._native = native
         own = native.parameters
-        self.parameters = Parameters(
-            modulus=own.modulus,
-            degree=own.degree,
-            rank=own.rank,
-            digit_bits=own.digit_bits,
-            block_elements=own.block_elements,
-            seed=bytes(own.seed),
-        )
+        self.parameters = _named(own)
         self.digest: str = native.digest()
         self.length: int = native.length
         self.value: Words = native.value().reshape(own.rank, own.degree)
@@ -171,6 +175,11 @@ class CommitKey:
         self._allow_weak, self._device = bool(allow_weak), device
         self._keys: dict[str, _core.CommitKey] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(
+            CommitKey, allow_weak=self._allow_weak, device=self._device, **_named(self._parameters)
+        ), ()
+
     def _on(self, device: str) -> _core.CommitKey:
         if device not in self._keys:
             self._keys[device] = _key(device, self._allow_weak, *self._given)
@@ -186,6 +195,8 @@ class CommitKey:
 
     def matrix(self, columns: int) -> Words:
         """The first columns of the key for blocks, in the shape (rank, columns, d) that `sis_hash` takes."""
+        if columns < 0:
+            raise ValueError(f"a key has no {columns} columns")
         words: Words = self._on(place_named(self._device).id).matrix(columns)
         return words.reshape(self._parameters.rank, columns, self._parameters.degree)
 

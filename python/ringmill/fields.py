@@ -2,11 +2,18 @@
 
 import functools
 import operator
+from typing import Any
 
 import numpy as np
 
 from ringmill import _core
 from ringmill._libraries import DType
+
+
+def _as_prime(name: Any) -> int:
+    if not hasattr(name, "__index__"):
+        raise TypeError(f"a field is a name or a prime, not {name!r}")
+    return operator.index(name)
 
 
 class Field:
@@ -20,9 +27,7 @@ class Field:
     """
 
     def __init__(self, name: str | int) -> None:
-        if not isinstance(name, str) and not hasattr(name, "__index__"):
-            raise TypeError(f"a field is a name or a prime, not {name!r}")
-        self._native = _core.Field.parse(name if isinstance(name, str) else str(operator.index(name)))
+        self._native = _core.Field.parse(name if isinstance(name, str) else str(_as_prime(name)))
         self.name: str = self._native.name
         self.modulus: int = self._native.modulus
         self.generator: int = self._native.generator
@@ -41,6 +46,9 @@ class Field:
 
     def __hash__(self) -> int:
         return self.modulus
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Field, (self.modulus,)
 
     def __repr__(self) -> str:
         return f"Field({self.name!r})"
@@ -63,7 +71,7 @@ class Extension:
         elif degree is None or constant is None or degree not in (2, 4):
             raise ValueError("an extension needs a degree of 2 or 4 and a constant, or neither")
         else:
-            self._native = _core.Extension(self.base._native, degree, constant % self.base.modulus)
+            self._native = _core.Extension(self.base._native, degree, operator.index(constant) % self.base.modulus)
         self.degree: int = self._native.degree
         self.constant: int = self._native.constant
 
@@ -72,6 +80,9 @@ class Extension:
 
     def __hash__(self) -> int:
         return hash((self.base, self.degree, self.constant))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Extension, (self.base, self.degree, self.constant)
 
     def __repr__(self) -> str:
         return f"Extension({self.base.name!r}, {self.degree}, {self.constant})"
@@ -83,7 +94,11 @@ _named = functools.lru_cache(maxsize=256, typed=True)(Field)
 
 
 def prime_field(field: FieldLike) -> Field:
-    return field if isinstance(field, Field) else field.base if isinstance(field, Extension) else _named(field)
+    if isinstance(field, str | int):
+        return _named(field)
+    return (
+        field if isinstance(field, Field) else field.base if isinstance(field, Extension) else _named(_as_prime(field))
+    )
 
 
 def log2_of(count: int, what: str) -> int:

@@ -78,6 +78,8 @@ def _number(n: int, b: int) -> _core.Gfn:
 def _options(
     stem: FileName | None, checkpoint_seconds: float = 600, on_progress: OnProgress = None, on_notice: OnNotice = None
 ) -> _core.GfnJobOptions:
+    if not all(each is None or callable(each) for each in (on_progress, on_notice)):
+        raise TypeError("gfn: on_progress and on_notice must be functions")
     options = _core.GfnJobOptions()
     options.stem, options.checkpoint_seconds = stem or "", checkpoint_seconds
     if on_progress:
@@ -187,13 +189,14 @@ def search(
     stem: FileName | None = None,
     batch_size: int = 0,
     on_result: Callable[[Result], None] | None = None,
+    on_progress: OnProgress = None,
     on_notice: OnNotice = None,
     device: DeviceName = None,
 ) -> list[Result]:
-    """Tests many bases in batches. A range is sieved first, and its odd bases are passed over.
+    """Tests many bases in batches. A range's odd bases are passed over, and a rising run is sieved first.
 
     With a `journal`, a search that is run again goes on, and returns only its new results; the file `results` gets each
-    line once. Checkpoints and proofs go to `stem` followed by <n>_<b>.
+    line once. Checkpoints and proofs go to `stem` followed by <n>_<b>. `on_progress` is of each batch.
     """
     if mode not in ("test", "proof", "prove"):
         raise ValueError(f"gfn: a search's mode is 'test', 'proof' or 'prove', not {mode!r}")
@@ -202,7 +205,7 @@ def search(
         journal or "",
         results or "",
         _natural(batch_size, "batch_size"),
-        _options(stem, on_notice=on_notice),
+        _options(stem, on_progress=on_progress, on_notice=on_notice),
     )
     found: list[Result] = []
 
@@ -216,7 +219,8 @@ def search(
         depth = None if sieve_depth is None else _natural(int(sieve_depth), "the depth", 64)
         _core.gfn_search(stream, _core.GfnRange(_natural(n, "n"), *_ends(bases), depth), options, keep)
     else:
-        _core.gfn_search(stream, [_number(n, b) for b in bases], options, keep)
+        listed = [_number(n, b) for b in bases if not (isinstance(bases, range) and b % 2)]
+        _core.gfn_search(stream, listed, options, keep)
     return found
 
 

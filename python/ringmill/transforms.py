@@ -126,7 +126,7 @@ def extend(
     )
     if coset is None:
         return batch.map(plan.extend, batch.length * operator.index(factor), out)
-    if not 0 <= coset < factor:
+    if not 0 <= operator.index(coset) < factor:
         raise ValueError(f"extend: there is no coset {coset} of {factor}")
     return batch.map(functools.partial(plan.extend_coset, coset), batch.length, out)
 

@@ -1,4 +1,4 @@
-"""Arithmetic on arrays, element by element. Two operands have one shape, or one of them is a single element.
+"""Arithmetic on arrays, element by element. Two operands have one shape, or one of them is an element with no axis.
 
 With `montgomery`, x is held as x R, where R is 2^32 or 2^64 as the words are.
 

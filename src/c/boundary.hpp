@@ -98,14 +98,14 @@ Struct read(const Struct* given) {
     return all;
 }
 
-/// Fills as much of a struct as the caller has, with what `make` gives.
+/// Fills as much of a struct as the caller has, with what `make` gives. Its size then says how much.
 template <typename Struct, typename Make>
 ringmill_status fill(Struct* out, Make make) {
     return guard([&] {
         require_size(required(out, "the place for the result").size);
         Struct all = make();
-        all.size = out->size;
-        std::memcpy(out, &all, std::min(all.size, sizeof all));
+        all.size = std::min(out->size, sizeof all);
+        std::memcpy(out, &all, all.size);
     });
 }
 

@@ -40,6 +40,9 @@ auto with_message(const ringmill_message* message, Use use) {
     if ((given.path != nullptr) + (given.buffer != nullptr) + (given.bytes != nullptr) > 1) {
         fail("commit: a message is only one of a path, a buffer and bytes");
     }
+    if (given.length != 0 && (given.path != nullptr || given.buffer != nullptr)) {
+        fail("commit: a length is only for bytes, since a file or a buffer is taken whole");
+    }
     if (given.path != nullptr) return use(Source::file(given.path));
     if (given.buffer != nullptr) return use(Buffer<const std::byte>(of(given.buffer)));
     return use(bytes_at(given.bytes, given.length, "the message"));

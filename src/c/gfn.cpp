@@ -47,9 +47,12 @@ ringmill_status ringmill_gfn_run(const ringmill_stream* stream, uint32_t n, uint
         const auto mode = static_cast<GfnMode>(given.mode);
         if (given.stem == nullptr && mode != GfnMode::test && mode != GfnMode::prove)
             fail("gfn: mode {} needs a stem for its files", given.mode);
-        GfnJob job(of(stream), {n, b}, job_options(given));
-        const GfnReport report =
-            GfnReport::run(job, mode, text_or(given.stem) + ".proof", text_or(given.stem) + ".cert");
+        const std::string proof = text_or(given.stem) + ".proof";
+        const std::string certificate = text_or(given.stem) + ".cert";
+        const bool is_in_file = n == 0 && mode > GfnMode::prove;
+        const Gfn number = is_in_file ? GfnJob::number_in(mode == GfnMode::check ? certificate : proof) : Gfn(n, b);
+        GfnJob job(of(stream), number, job_options(given));
+        const GfnReport report = GfnReport::run(job, mode, proof, certificate);
         job.remove_checkpoints();
         return result_of(report);
     });
@@ -73,9 +76,12 @@ ringmill_status ringmill_gfn_search_range(const ringmill_stream* stream, uint32_
 }
 
 ringmill_status ringmill_gfn_sieve(const ringmill_stream* stream, uint32_t n, uint32_t low, uint32_t high,
-                                   uint64_t depth, ringmill_bytes** survivors) {
+                                   const ringmill_gfn_options* options, ringmill_bytes** survivors) {
     return create(survivors, [&] {
-        const std::vector<u32> bases = sieve_gfn(of(stream), n, low, high, {.depth = depth}).bases;
+        const ringmill_gfn_options given = read(options);
+        if (given.sieve_depth == 0) fail("gfn: a sieve needs a sieve_depth");
+        const GfnSieveOptions how{.depth = given.sieve_depth, .should_stop = job_options(given).should_stop};
+        const std::vector<u32> bases = sieve_gfn(of(stream), n, low, high, how).bases;
         return std::string(reinterpret_cast<const char*>(bases.data()), bases.size() * sizeof(u32));
     });
 }

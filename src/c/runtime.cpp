@@ -62,6 +62,7 @@ ringmill_status ringmill_devices(ringmill_bytes** list) {
 ringmill_status ringmill_stream_new(const ringmill_stream_options* options, ringmill_stream** stream) {
     return create(stream, [&] {
         const ringmill_stream_options given = read(options);
+        if (given.native != nullptr && given.use_native == 0) fail("stream: native needs use_native");
         const Device device =
             Device::open(text_or(given.device), {.threads = narrow<unsigned>(given.threads, "threads")});
         return given.use_native != 0 ? Stream::wrap(device, given.native) : Stream(device);
@@ -84,6 +85,14 @@ ringmill_status ringmill_stream_wait_for(const ringmill_stream* stream, const ri
     return guard([&] { of(stream).wait_for(of(event)); });
 }
 
+ringmill_status ringmill_event_wait(const ringmill_event* event) {
+    return guard([&] { of(event).wait(); });
+}
+
+ringmill_status ringmill_event_done(const ringmill_event* event, int* done) {
+    return guard([&] { required(done, "the place for the result") = of(event).done() ? 1 : 0; });
+}
+
 ringmill_status ringmill_event_seconds_since(const ringmill_event* event, const ringmill_event* earlier,
                                              double* seconds) {
     return guard([&] { required(seconds, "the place for the result") = of(event).seconds_since(of(earlier)); });
@@ -102,6 +111,20 @@ ringmill_status ringmill_buffer_wrap(const ringmill_stream* stream, void* addres
 ringmill_status ringmill_buffer_slice(const ringmill_buffer* whole, size_t offset, size_t bytes,
                                       ringmill_buffer** part) {
     return create(part, [&] { return of(whole).slice(offset, bytes); });
+}
+
+ringmill_status ringmill_buffer_address(const ringmill_buffer* buffer, void** address) {
+    return guard([&] { required(address, "the place for the result") = of(buffer).data(); });
+}
+
+size_t ringmill_buffer_size(const ringmill_buffer* buffer) { return buffer != nullptr ? buffer->value.size() : 0; }
+
+ringmill_status ringmill_copy(const ringmill_stream* stream, const ringmill_buffer* to, const ringmill_buffer* from) {
+    return guard([&] { of(stream).copy(of(to), of(from)); });
+}
+
+ringmill_status ringmill_clear(const ringmill_stream* stream, const ringmill_buffer* buffer) {
+    return guard([&] { of(stream).clear(of(buffer)); });
 }
 
 ringmill_status ringmill_upload(const ringmill_stream* stream, const ringmill_buffer* to, const void* from,
@@ -123,6 +146,7 @@ ringmill_status ringmill_field_extend(const ringmill_field* base, uint32_t degre
                                       ringmill_field** field) {
     return create(field, [&] {
         if (of(base).degree() != 1) fail("extension: its base must be a prime field");
+        if (degree == 0 && constant != 0) fail("extension: a constant needs a degree");
         return degree == 0 ? Extension::standard(of(base).base()) : Extension(of(base).base(), degree, constant);
     });
 }

@@ -1,6 +1,7 @@
 #include "support/parallel.hpp"
 
 #include <omp.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <exception>
@@ -26,6 +27,9 @@ void parallel_for(unsigned threads, size_t tasks, const std::function<void(size_
     if (threads <= 1 || tasks <= 1) {
         work();
     } else {
+        // A forked child would wait for ever for threads that it does not have, so they end before a fork.
+        [[maybe_unused]] static const int registered =
+            ::pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
         // The team keeps one size, since OpenMP ends and restarts threads when it changes.
 #pragma omp parallel num_threads(threads)
         work();

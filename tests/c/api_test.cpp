@@ -58,6 +58,24 @@ private:
     std::deque<Owned<ringmill_buffer>> buffers_;
 };
 
+TEST_F(CApi, MemoryAndEvents) {
+    Owned<ringmill_buffer> buffer, first;
+    Owned<ringmill_event> event;
+    ASSERT_OK(ringmill_buffer_new(stream, 256, &buffer.handle));
+    ASSERT_OK(ringmill_buffer_slice(buffer, 0, 4, &first.handle));
+    ASSERT_OK(ringmill_copy(stream, buffer, data_of(x).buffer));
+    ASSERT_OK(ringmill_clear(stream, first));
+    ASSERT_OK(ringmill_stream_record(stream, &event.handle));
+    ASSERT_OK(ringmill_event_wait(event));
+    int done = 0;
+    void* address = nullptr;
+    ASSERT_OK(ringmill_event_done(event, &done));
+    ASSERT_OK(ringmill_buffer_address(buffer, &address));
+    x[0] = 0;
+    const auto* words = static_cast<const u32*>(address);
+    EXPECT_EQ(std::pair(done, std::vector(words, words + ringmill_buffer_size(buffer) / 4)), std::pair(1, x));
+}
+
 TEST_F(CApi, Transforms) {
     const u64 root = Field::babybear().power(Field::babybear().root_of_unity(9), 3).to_u64();
     const ringmill_ntt_options options{sizeof options, 0, 1, 5, root, 1};
@@ -163,6 +181,8 @@ TEST_F(CApi, CommitmentsAndOpenings) {
     Owned<ringmill_commitment> first, parsed, updated;
     Owned<ringmill_bytes> json, opening, opened;
     ASSERT_OK(ringmill_commit_key_new(stream, &options, &key.handle));
+    const ringmill_message cut{.size = sizeof cut, .path = path.c_str(), .length = 5};
+    EXPECT_STATUS(RINGMILL_BAD_INPUT, "taken whole", ringmill_commit(key, stream, &cut, &first.handle));
     ASSERT_OK(ringmill_commit(key, stream, &file, &first.handle));
     const Commitment expected =
         CommitKey(own.device(), {.block_elements = 16}).commit(own, std::as_bytes(std::span(text)));
@@ -202,12 +222,21 @@ TEST_F(CApi, TestsAndSearches) {
     };
     ASSERT_OK(ringmill_gfn_search_range(stream, 6, 2, 200, &options));
     Owned<ringmill_bytes> survivors;
-    ASSERT_OK(ringmill_gfn_sieve(stream, 6, 201, 280, 1000, &survivors.handle));
+    ASSERT_OK(ringmill_gfn_sieve(stream, 6, 201, 280, &options, &survivors.handle));
     const auto* bases = reinterpret_cast<const u32*>(ringmill_bytes_data(survivors));
     ASSERT_OK(ringmill_gfn_search_list(stream, 6, bases, ringmill_bytes_size(survivors) / 4, &options));
     EXPECT_EQ(primes, (std::vector<u64>{102, 162, 274}));
     options.should_stop = [](void*) { return 1; };
     EXPECT_STATUS(RINGMILL_INTERRUPTED, "Stopped", ringmill_gfn_run(stream, 12, 1534, &options, &result));
+
+    const TemporaryFolder folder;
+    const std::string stem = folder / "g";
+    options = {sizeof options, RINGMILL_GFN_PROOF, stem.c_str()};
+    ASSERT_OK(ringmill_gfn_run(stream, 6, 102, &options, &result));
+    options.mode = RINGMILL_GFN_VERIFY_PROOF;
+    result = {sizeof result};
+    ASSERT_OK(ringmill_gfn_run(stream, 0, 0, &options, &result));
+    EXPECT_EQ(std::pair(result.b, result.is_prime), std::pair(u64{102}, u64{1}));
 }
 
 TEST_F(CApi, Kernels) {
@@ -229,6 +258,9 @@ TEST_F(CApi, StructsOfEarlierAndLaterReleasesWork) {
     ringmill_field_info info{.size = offsetof(ringmill_field_info, two_adicity), .two_adicity = 99};
     ASSERT_OK(ringmill_field_describe(field, &info));
     EXPECT_EQ(std::pair(info.generator, info.two_adicity), std::pair(u64{31}, u64{99}));
+    std::array<ringmill_field_info, 2> longer{{{.size = sizeof longer}}};
+    ASSERT_OK(ringmill_field_describe(field, longer.data()));
+    EXPECT_EQ(longer[0].size, sizeof info);
 
     struct {
         ringmill_ntt_options known;

@@ -113,3 +113,20 @@ def test_work_is_in_place_and_in_the_order_of_a_side_stream(name):
         rm.ntt(x, "babybear")
     with pytest.raises(ValueError, match="move the array"):
         rm.ntt(words, "babybear", device="cpu")
+
+
+def test_a_stream_may_be_destroyed_after_its_use():
+    cupy = cupy_or_skip()
+    x = cupy.asarray(HOST[:, :, 0])
+    for _ in range(70):
+        handle = cupy.cuda.runtime.streamCreate()
+        with cupy.cuda.ExternalStream(handle):
+            y = rm.ntt(x, "babybear")
+        cupy.cuda.runtime.streamDestroy(handle)
+        assert np.array_equal(y.get(), rm.ntt(HOST[:, :, 0], "babybear"))
+    assert rm.commit(b"abc").length == 3
+
+
+def test_a_library_with_only_dlpack_gets_numpy_back(monkeypatch):
+    monkeypatch.delattr(Foreign, "__array_namespace__")
+    assert rm.ntt(Foreign(np.array([1, 2], np.uint32), np), 17).tolist() == [3, 16]

@@ -52,3 +52,7 @@ def test_errors():
         rm.gfn.test(8, -2)
     with pytest.raises(ZeroDivisionError):
         rm.gfn.test(8, 278, on_progress=lambda done, total: 1 // 0, device="cpu")
+
+
+def test_any_range_passes_over_its_odd_bases():
+    assert [found.b for found in rm.gfn.search(6, range(110, 100, -1), device="cpu") if found.probable_prime] == [102]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import ringmill as rm
+from ringmill.kernels import Parameter
 
 SOURCE = """
 #include <ringmill/mine.h>
@@ -43,6 +44,7 @@ def test_nothing_is_reinterpreted(mix):
         (TypeError, "NumPy scalar", (x, x, PAIR, 3)),
         (TypeError, "not list", ([0] * 6, x, PAIR, np.uint32(3))),
         (TypeError, "takes 4", (x,)),
+        (ValueError, "overlaps", (x[::2], x[2:], PAIR, np.uint32(3))),
         (ValueError, "read-only", (np.frombuffer(bytes(24), np.uint32), x, PAIR, np.uint32(3))),
     ]:
         with pytest.raises(kind, match=cause):
@@ -62,3 +64,28 @@ def test_opencl_c():
         x, np.float32(1), grid=4
     )
     assert x.tolist() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "spellings"),
+    [
+        ("u8", ["size_t", "unsigned long int", "long long unsigned", "ulong2", "ulonglong2", "goldilocks_word"]),
+        ("i8", ["long int", "long long", "std::int64_t"]),
+        ("u4", ["unsigned", "atomic_uint", "metal::atomic<unsigned int>", "mine_word"]),
+        ("i2", ["short int", "signed short"]),
+        ("i1", ["signed char", "char4"]),
+        ("f4", ["vec<float, 4>", "packed_float3", "float4x4"]),
+    ],
+)
+def test_built_in_types_are_known_however_they_are_spelled(dtype, spellings):
+    for spelling in spellings:
+        assert Parameter("x", f"device const {spelling}*", "metal", {"mine": 17}).dtype == np.dtype(dtype), spelling
+
+
+def test_vectors_of_three_are_padded_and_constants_have_64_bits():
+    source = "constant ulong c [[function_constant(0)]]; kernel void k(device ulong3* x) { x[1] = c; }"
+    kernel = rm.Kernel(source, "k", device="cpu", constants={"c": 2**64 - 5})
+    with pytest.raises(ValueError, match="four places"):
+        kernel.run(np.zeros((4, 3), np.uint64), grid=1)
+    kernel.run(x := np.zeros((2, 4), np.uint64), grid=np.array([1, 1, 1]))
+    assert x[1, :3].tolist() == [2**64 - 5] * 3

@@ -154,3 +154,14 @@ def test_odd_arrays(device):
 def test_a_refusal_names_its_cause(kind, cause, x, options):
     with pytest.raises(kind, match=cause):
         rm.ntt(x, **{"field": 17, "device": "cpu"} | options)
+
+
+@pytest.mark.parametrize("shift", [0, 8, 800, 1600])
+def test_a_batch_in_parts_may_overlap_its_result(monkeypatch, device, shift):
+    words = np.random.default_rng(3).integers(0, 65537, 4800, np.uint32)
+    x, out = words[:1600].reshape(200, 8), words[shift : shift + 1600].reshape(200, 8)
+    expected = rm.ntt(x, 65537, device=device)
+    longer = rm.extend(expected, 65537, 2, device=device)
+    monkeypatch.setattr("ringmill._batches.WORDS_AT_ONCE", 64)
+    assert np.array_equal(rm.ntt(x, 65537, out=out, device=device), expected)
+    assert np.array_equal(rm.extend(out, 65537, 2, out=words[:3200].reshape(200, 16), device=device), longer)

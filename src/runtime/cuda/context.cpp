@@ -24,7 +24,7 @@ void Context::add_stream(CUstream stream) {
 
 void Context::remove_stream(CUstream stream) {
     const std::lock_guard lock(mutex_);
-    streams_.erase(streams_.find(stream));
+    streams_.erase(stream);
 }
 
 void Context::drain() {
@@ -34,6 +34,7 @@ void Context::drain() {
         for (CUstream stream : streams_) ends.emplace_back(*this, stream);
     }
     for (const CudaMarker& end : ends) wait_until([&] { return end.done(); });
+    CUDA_CALL(cuCtxSynchronize);
 }
 
 CudaMarker::CudaMarker(const Context& context, CUstream stream) : context_(context) {

@@ -29,7 +29,7 @@ public:
 
     [[nodiscard]] CUcontext handle() const { return handle_; }
 
-    /// The streams that `release` waits for.
+    /// Our own streams. A caller's may be destroyed at any time, so none is kept.
     void add_stream(CUstream stream);
     void remove_stream(CUstream stream);
 
@@ -42,7 +42,7 @@ public:
     } catch (const std::exception&) {
     }
 
-    /// Waits for the work queued so far on every stream. The driver would too before it frees, but by spinning.
+    /// Waits for the work queued so far on every stream: asleep for ours, where the driver would spin.
     void drain();
 
 private:
@@ -50,7 +50,7 @@ private:
 
     CUcontext handle_ = nullptr;
     std::mutex mutex_;
-    std::multiset<CUstream> streams_;
+    std::set<CUstream> streams_;
 };
 
 /// An event after the work queued so far on a stream.

@@ -7,7 +7,8 @@ namespace ringmill::runtime::cuda {
 
 // clang-format off
 #define RINGMILL_CUDA_FUNCTIONS(X) \
-    X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) \
+    X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuCtxSynchronize) \
+    X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) \
     X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) X(cuDeviceTotalMem) X(cuEventCreate) X(cuEventDestroy) \
     X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuFuncSetAttribute) X(cuGetErrorName) \
     X(cuGetErrorString) X(cuInit) X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) X(cuMemFreeHost) X(cuMemGetInfo) \

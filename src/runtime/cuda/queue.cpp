@@ -67,8 +67,9 @@ class CudaQueue final : public Queue {
 public:
     CudaQueue(Context& context, std::optional<CUstream> borrowed)
         : context_(context), stream_(borrowed.value_or(nullptr)), owned_(!borrowed) {
+        if (!owned_) return;
         const Context::Scope scope(context_);
-        if (owned_) CUDA_CALL(cuStreamCreate, &stream_, CU_STREAM_NON_BLOCKING);
+        CUDA_CALL(cuStreamCreate, &stream_, CU_STREAM_NON_BLOCKING);
         context_.add_stream(stream_);
     }
 
@@ -76,12 +77,13 @@ public:
     CudaQueue& operator=(const CudaQueue&) = delete;
 
     ~CudaQueue() override {
+        if (!owned_) return;
         context_.release([this] {
             const CudaMarker end(context_, stream_);
             wait_until([&] { return end.done(); });
         });
         context_.remove_stream(stream_);
-        if (owned_) context_.release([this] { CUDA_CALL(cuStreamDestroy, stream_); });
+        context_.release([this] { CUDA_CALL(cuStreamDestroy, stream_); });
     }
 
     void upload(const Bytes& to, const void* from) override {
