@@ -1,5 +1,4 @@
 // Generalized Fermat numbers. Reports cross as their JSON and their line.
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/pair.h>
 
 #include "module.hpp"
@@ -18,11 +17,10 @@ GfnJobOptions until(const Stop& stop, GfnJobOptions options) {
 }
 
 template <typename Candidates>
-void search(const Stream& stream, const Candidates& candidates, GfnSearchOptions options,
-            const std::function<void(Report)>& on_result) {
+void search(const Stream& stream, const Candidates& candidates, GfnSearchOptions options, nb::handle on_result) {
     interruptibly([&](const Stop& stop) {
         options.job = until(stop, options.job);
-        options.on_result = [&](const GfnReport& report) { on_result(texts_of(report)); };
+        options.on_result = [&](const GfnReport& report) { Callback{on_result}(texts_of(report)); };
         GfnSearch(stream, candidates, options).run();
     });
 }
@@ -47,11 +45,14 @@ void bind_tests(nb::module_& module) {
             },
             nb::arg("text"), nb::arg("name"), nb::arg("n").none());
     nb::class_<GfnJobOptions>(module, "GfnJobOptions")
-        .def(nb::init<>())
-        .def_rw("stem", &GfnJobOptions::stem)
-        .def_rw("checkpoint_seconds", &GfnJobOptions::checkpoint_seconds)
-        .def_rw("on_progress", &GfnJobOptions::on_progress)
-        .def_rw("on_notice", &GfnJobOptions::on_notice);
+        .def(
+            "__init__",
+            [](GfnJobOptions* self, const Path& stem, double checkpoint_seconds, nb::handle on_progress,
+               nb::handle on_notice) {
+                new (self) GfnJobOptions{stem, checkpoint_seconds, Callback{on_progress}, Callback{on_notice}};
+            },
+            nb::arg("stem"), nb::arg("checkpoint_seconds"), nb::arg("on_progress").none(), nb::arg("on_notice").none(),
+            nb::keep_alive<1, 4>(), nb::keep_alive<1, 5>());
     module.def("gfn_run", [](const Stream& stream, const Gfn& number, GfnMode mode, const Path& proof,
                              const Path& certificate, const GfnJobOptions& options) {
         return interruptibly([&](const Stop& stop) {
@@ -65,11 +66,14 @@ void bind_tests(nb::module_& module) {
 
 void bind_searches(nb::module_& module) {
     nb::class_<GfnSearchOptions>(module, "GfnSearchOptions")
-        .def("__init__", [](GfnSearchOptions* self, GfnMode mode, const Path& journal, const Path& results,
-                            std::size_t batch_size, const GfnJobOptions& job) {
-            new (self) GfnSearchOptions{
-                .mode = mode, .journal = journal, .results = results, .batch_size = batch_size, .job = job};
-        });
+        .def(
+            "__init__",
+            [](GfnSearchOptions* self, GfnMode mode, const Path& journal, const Path& results, std::size_t batch_size,
+               const GfnJobOptions& job) {
+                new (self) GfnSearchOptions{
+                    .mode = mode, .journal = journal, .results = results, .batch_size = batch_size, .job = job};
+            },
+            nb::keep_alive<1, 6>());
     nb::class_<GfnRange>(module, "GfnRange")
         .def(nb::init<unsigned, u32, u32, std::optional<u64>>(), nb::arg("n"), nb::arg("low"), nb::arg("high"),
              nb::arg("depth").none());

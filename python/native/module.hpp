@@ -24,21 +24,41 @@ using HostBytes = nb::ndarray<const std::uint8_t, nb::c_contig, nb::device::cpu>
 
 /// While Python shuts down, it unwinds a daemon thread that asks for the GIL, which C++ would answer by aborting.
 /// This parks the thread instead, as Python itself does from 3.14 on.
+template <typename Step>
+auto or_park(Step step) try {
+    return step();
+} catch (const std::exception&) {
+    throw;
+} catch (...) {
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
 class GilRelease {
 public:
     GilRelease() = default;
     GilRelease(const GilRelease&) = delete;
     GilRelease& operator=(const GilRelease&) = delete;
     ~GilRelease() {
-        try {
-            PyEval_RestoreThread(state_);
-        } catch (...) {
-            for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
-        }
-    }
+        or_park([this] { PyEval_RestoreThread(state_); });
+    }  // NOLINT(bugprone-exception-escape): C throws none.
 
 private:
     PyThreadState* state_ = PyEval_SaveThread();
+};
+
+/// Calls a Python function, or None, from any thread. The caller keeps the function alive.
+struct Callback {
+    template <typename... Args>
+    void operator()(const Args&... arguments) const {
+        if (function.is_none()) return;
+        const PyGILState_STATE state = or_park(PyGILState_Ensure);
+        const std::shared_ptr<void> release(nullptr, [state](void*) { PyGILState_Release(state); });
+        const nb::tuple all = nb::make_tuple(arguments...);
+        if (!nb::steal(or_park([&] { return PyObject_CallObject(function.ptr(), all.ptr()); })))
+            throw nb::python_error();
+    }
+
+    nb::handle function;
 };
 
 using WithoutGil = nb::call_guard<GilRelease>;

@@ -80,13 +80,7 @@ def _options(
 ) -> _core.GfnJobOptions:
     if not all(each is None or callable(each) for each in (on_progress, on_notice)):
         raise TypeError("gfn: on_progress and on_notice must be functions")
-    options = _core.GfnJobOptions()
-    options.stem, options.checkpoint_seconds = stem or "", checkpoint_seconds
-    if on_progress:
-        options.on_progress = on_progress
-    if on_notice:
-        options.on_notice = on_notice
-    return options
+    return _core.GfnJobOptions(stem or "", checkpoint_seconds, on_progress, on_notice)
 
 
 def _run(

@@ -31,6 +31,7 @@ TYPES = {
     "ptrdiff_t": "i8",
     "intptr_t": "i8",
 }
+WIDEST = 64
 QUALIFIERS = r"\b(const|volatile|_*(restrict|global|constant)_*|device)\b|(metal|std) *:: *|packed_|atomic_?|[*&<>]"
 
 
@@ -58,12 +59,24 @@ class Parameter:
         self.is_written = not re.search(r"\b(const|_*constant)\b", spelling.partition("*")[0])
         has_three = self.dtype is not None and re.search(r"[a-z]3\b|, *3 *>", spelling)
         self.is_padded = has_three and language != "cuda" and "packed_" not in spelling
+        # NumPy aligns to 16 bytes, which is too little for wider vectors, and for structs that may hold them.
+        self.may_be_wide = self.dtype is None or bool(re.search(r"(long|double)[34]|[a-z](8|16)\b|vec *<", spelling))
 
     def check(self, dtype: DType, shape: Shape) -> None:
         if dtype.hasobject or not dtype.isnative or (self.dtype is not None and dtype != self.dtype):
             raise TypeError(f"{self.what} is {self.spelling}, but was given {dtype}")
         if self.is_padded and (math.prod(shape) % 4 or shape[-1] == 3):
             raise ValueError(f"{self.what} is {self.spelling}, whose vectors take four places each, unless packed")
+
+
+def _aligned(x: Array) -> Array:
+    """It, or a copy, at a multiple of the widest vector."""
+    if x.ctypes.data % WIDEST == 0:
+        return x
+    room = np.empty(x.nbytes + WIDEST, np.uint8)
+    copy = np.ndarray(x.shape, x.dtype, room, -room.ctypes.data % WIDEST)
+    copy[...] = x
+    return copy
 
 
 def _constant(name: str, value: float) -> int | float:
@@ -171,6 +184,7 @@ class Passing:
                 if call.library and call.on_gpu(x)
                 else np.require(x, requirements=["C", "A"])
             )
+            whole = _aligned(whole) if call.is_direct and parameter.may_be_wide else whole
             self.seen[key] = (x, whole, call.read(whole if call.on_gpu(x) else whole.reshape(-1).view(np.uint8)))
         return self.seen[key][2]
 

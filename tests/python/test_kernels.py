@@ -87,5 +87,6 @@ def test_vectors_of_three_are_padded_and_constants_have_64_bits():
     kernel = rm.Kernel(source, "k", device="cpu", constants={"c": 2**64 - 5})
     with pytest.raises(ValueError, match="four places"):
         kernel.run(np.zeros((4, 3), np.uint64), grid=1)
-    kernel.run(x := np.zeros((2, 4), np.uint64), grid=np.array([1, 1, 1]))
-    assert x[1, :3].tolist() == [2**64 - 5] * 3
+    for start in range(4):
+        kernel.run(x := np.zeros(12, np.uint64)[start : start + 8].reshape(2, 4), grid=np.array([1, 1, 1]))
+        assert x[:, :3].tolist() == [[0] * 3, [2**64 - 5] * 3]

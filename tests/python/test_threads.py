@@ -67,7 +67,9 @@ def test_what_describes_work_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(key)).commit(b"abc") == key.commit(b"abc")
 
 
-@pytest.mark.parametrize("call", ["ntt(x, 65537", "commit(x", "gfn.test(8, 1000002, on_progress=max"])
+@pytest.mark.parametrize(
+    "call", ["ntt(x, 65537", "commit(x", "gfn.test(8, 1000002, on_progress=lambda *_: sum(range(999))"]
+)
 def test_python_can_end_while_a_daemon_thread_works(call):
     script = f"""
 import threading, time, numpy, ringmill

@@ -1,10 +1,10 @@
 // <stdint.h> and <cstdint> for users' CUDA kernels.
 #pragma once
 
-#define RINGMILL_INTEGER(bits, type)       \
-    typedef signed type int##bits##_t;     \
-    typedef unsigned type uint##bits##_t;  \
-    namespace std {                        \
+#define RINGMILL_INTEGER(bits, type)         \
+    typedef signed type int##bits##_t;       \
+    typedef unsigned type uint##bits##_t;    \
+    namespace std {                          \
     using ::int##bits##_t, ::uint##bits##_t; \
     }
 RINGMILL_INTEGER(8, char)

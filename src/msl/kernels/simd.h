@@ -2,15 +2,15 @@
 #pragma once
 #include <metal_stdlib>
 
-#define RINGMILL_VECTOR(name)      \
-    typedef name simd_##name;      \
-    typedef name vector_##name;    \
+#define RINGMILL_VECTOR(name)                 \
+    typedef name simd_##name;                 \
+    typedef name vector_##name;               \
     typedef packed_##name simd_packed_##name; \
-    namespace simd {               \
-    using ::name;                  \
+    namespace simd {                          \
+    using ::name;                             \
     }
-#define RINGMILL_MATRIX(name)           \
-    typedef metal::name simd_##name;    \
+#define RINGMILL_MATRIX(name)        \
+    typedef metal::name simd_##name; \
     typedef metal::name matrix_##name;
 #define RINGMILL_SIZES(Kind, name) Kind(name##2) Kind(name##3) Kind(name##4)
 
