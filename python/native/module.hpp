@@ -40,7 +40,7 @@ public:
     GilRelease& operator=(const GilRelease&) = delete;
     ~GilRelease() {
         or_park([this] { PyEval_RestoreThread(state_); });
-    }  // NOLINT(bugprone-exception-escape): C throws none.
+    }
 
 private:
     PyThreadState* state_ = PyEval_SaveThread();

@@ -9,7 +9,7 @@ namespace {
 
 using ntt::View;
 
-constexpr std::string_view what = "extend";
+constexpr std::string_view extending = "extend";
 
 /// The long transform of the coefficients and their padding, less the stages that would only copy.
 ntt::Network network_for(const Field& field, const ExtendOptions& options) {
@@ -17,8 +17,8 @@ ntt::Network network_for(const Field& field, const ExtendOptions& options) {
             .direction = ntt::Direction::split,
             .log_size = options.log_size,
             .log_blocks = options.log_factor,
-            .root = ntt::choose_root(what, field, options.root, u64{options.log_size} + options.log_factor),
-            .natural_shift = ntt::checked_shift(what, field, options.shift.value_or(field.generator()))};
+            .root = ntt::choose_root(extending, field, options.root, u64{options.log_size} + options.log_factor),
+            .natural_shift = ntt::checked_shift(extending, field, options.shift.value_or(field.generator()))};
 }
 
 }  // namespace
@@ -28,17 +28,17 @@ struct LowDegreeExtension::State {
         : device(on),
           options(chosen),
           network(network_for(field, chosen)),
-          interpolation(what, on, field, {chosen.log_size, chosen.input_order, Order::natural, 1, network.root},
+          interpolation(extending, on, field, {chosen.log_size, chosen.input_order, Order::natural, 1, network.root},
                         ntt::Way::inverse),
           reversal(on, field.element_bytes()) {}
 
     void run(const Stream& stream, const ConstBatch& in, const Batch& out, size_t first_block, size_t blocks) const {
-        runtime::require_on_device(what, device, stream);
+        runtime::require_on_device(extending, device, stream);
         const size_t length = pow2(options.log_size);
-        const View source = View::of(what, device, in, length, network.modulus.word_bytes());
-        const View target = View::of(what, device, out, blocks * length, network.modulus.word_bytes());
-        ntt::require_matching(what, source, target);
-        ntt::require_same_or_apart(what, source, target);
+        const View source = View::of(extending, device, in, length, network.modulus.word_bytes());
+        const View target = View::of(extending, device, out, blocks * length, network.modulus.word_bytes());
+        ntt::require_matching(extending, source, target);
+        ntt::require_same_or_apart(extending, source, target);
         for (const auto& [from, to] : ntt::base_field_parts(coefficients_of(stream, source), target)) {
             engine.get([this] { return ntt::make_engine(device, network); })
                 .run(stream, from, to, first_block, options.output_order == Order::natural);
@@ -72,7 +72,8 @@ void LowDegreeExtension::extend(const Stream& stream, const ConstBatch& in, cons
 void LowDegreeExtension::extend_coset(const Stream& stream, const ConstBatch& in, size_t coset,
                                       const Batch& out) const {
     const unsigned log_factor = state_->options.log_factor;
-    if (coset >= pow2(log_factor)) fail("{}: there is no coset {}, since there are {}", what, coset, pow2(log_factor));
+    if (coset >= pow2(log_factor))
+        fail("{}: there is no coset {}, since there are {}", extending, coset, pow2(log_factor));
     state_->run(stream, in, out, reverse_bits(coset, log_factor), 1);
 }
 
