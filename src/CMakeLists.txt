@@ -8,13 +8,12 @@ add_custom_command(
     VERBATIM)
 
 # All of the library, for the program, the Python module and the tests. cmake/package.cmake makes the shared one.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp runtime/cpu/*.cpp runtime/opencl/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(ringmill_core STATIC ${sources} ${embedded})
 set_target_properties(ringmill_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(ringmill_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(ringmill_core SYSTEM PRIVATE ${RINGMILL_OPENCL_INCLUDE})
 target_link_libraries(ringmill_core PRIVATE ringmill_internals OpenMP::OpenMP_CXX OpenSSL::Crypto Threads::Threads
-                                            Boost::context ZLIB::ZLIB ${CMAKE_DL_LIBS})
+                                            ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS RINGMILL_VERSION="${PROJECT_VERSION}")
 
 # The headers under src/, for the library, the program and the tests. Vectors are kept in structs and arrays, which
@@ -26,26 +25,22 @@ target_link_libraries(ringmill_internals INTERFACE fmt::fmt hwy::hwy nlohmann_js
 target_compile_definitions(ringmill_internals INTERFACE
     HWY_BROKEN_EMU128=1 HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR)")
 
-if(RINGMILL_HAS_CUDA)
-    file(GLOB cuda_sources CONFIGURE_DEPENDS runtime/cuda/*.cpp)
-    list(FILTER cuda_sources EXCLUDE REGEX absent.cpp$)
-    target_sources(ringmill_core PRIVATE ${cuda_sources})
-    set_source_files_properties(${cuda_sources} PROPERTIES
-        COMPILE_OPTIONS "-idirafter${RINGMILL_CUDA_INCLUDE};-idirafter${RINGMILL_NVRTC_INCLUDE}")
-    # A wheel's build folders are gone by the time that it runs.
-    if(NOT SKBUILD)
-        set_source_files_properties(runtime/cuda/compiler.cpp PROPERTIES
-            COMPILE_DEFINITIONS RINGMILL_NVRTC_FOLDER="${RINGMILL_NVRTC_FOLDER}")
+# A folder of runtime/ with a backend.cpp is a back end. Its needs.cmake finds what it needs, or sets `is_absent`, and
+# then its absent.cpp stands in for it.
+file(GLOB backends CONFIGURE_DEPENDS runtime/*/backend.cpp)
+foreach(backend IN LISTS backends)
+    cmake_path(GET backend PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    file(GLOB backend_sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(REMOVE_ITEM backend_sources ${folder}/absent.cpp)
+    set(is_absent OFF)
+    include(${folder}/needs.cmake OPTIONAL)
+    if(is_absent)
+        set(backend_sources ${folder}/absent.cpp)
     endif()
-else()
-    target_sources(ringmill_core PRIVATE runtime/cuda/absent.cpp)
-endif()
-
-if(APPLE AND RINGMILL_METAL_CPP)
-    target_sources(ringmill_core PRIVATE runtime/metal/backend.cpp runtime/metal/program.cpp runtime/metal/queue.cpp)
-    target_include_directories(ringmill_core SYSTEM PRIVATE ${RINGMILL_METAL_CPP})
-    target_link_libraries(ringmill_core PRIVATE "-framework Foundation" "-framework Metal")
-else()
-    target_sources(ringmill_core PRIVATE runtime/metal/absent.cpp)
-endif()
+    target_sources(ringmill_core PRIVATE ${backend_sources})
+    list(APPEND platforms ${name}_platform)
+endforeach()
+list(JOIN platforms , platforms)
+set_source_files_properties(runtime/platforms.cpp PROPERTIES COMPILE_DEFINITIONS RINGMILL_PLATFORMS=${platforms})
 ringmill_join_sources(ringmill_core)

@@ -54,6 +54,9 @@ RINGMILL_API std::vector<BackendReport> survey_devices();
 /// The id of the device that "auto" opens: a CUDA GPU, else an OpenCL GPU, else a Metal one, else the CPU.
 RINGMILL_API std::string automatic_device();
 
+/// What Device::open takes a name for: itself in lower case. No name stands for $RINGMILL_DEVICE, and else for "auto".
+RINGMILL_API std::string requested_device(std::string_view name = {});
+
 /// A handle to a processor. Copies refer to the same one, and any thread may use them.
 class RINGMILL_API Device {
 public:

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ringmill/export.h"
 
@@ -52,7 +53,10 @@ public:
     static Field babybear();    ///< 2^31 - 2^27 + 1
     static Field koalabear();   ///< 2^31 - 2^24 + 1
 
-    /// One of the three names, in any case, or a prime in decimal or after "0x".
+    /// All that have a name.
+    static std::vector<Field> named();
+
+    /// A name, in any case, or a prime in decimal or after "0x".
     static Field parse(std::string_view text);
 
     /// The field's name if it has one, else its prime in decimal.

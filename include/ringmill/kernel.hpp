@@ -96,7 +96,7 @@ struct KernelParameter {
 class KernelCall {
 public:
     /// For the library's own use.
-    struct RINGMILL_INTERNAL State;
+    struct State;
     std::shared_ptr<const State> state;
 };
 

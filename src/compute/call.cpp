@@ -1,5 +1,5 @@
 // Checking a kernel's arguments, and running it.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "compute/grid.hpp"
 #include "compute/state.hpp"

@@ -1,6 +1,6 @@
 // CUDA launches only whole groups. So a user's kernel becomes a device function, which a new kernel calls in the
 // threads that the grid has. The others end at once, and CUDA's barriers do not wait for threads that have ended.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "compute/languages.hpp"
 #include "runtime/kernel.hpp"

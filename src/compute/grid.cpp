@@ -1,6 +1,6 @@
 #include "compute/grid.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,13 +1,11 @@
 // Making a user's kernel. call.cpp runs it.
-#include <cstdlib>
 #include <cstring>
 #include <set>
 
 #include "compute/languages.hpp"
 #include "compute/state.hpp"
-#include "runtime/cpu/compiler.hpp"
+#include "runtime/platforms.hpp"
 #include "support/fail.hpp"
-#include "support/text.hpp"
 
 namespace ringmill {
 namespace {
@@ -16,6 +14,10 @@ using Parameters = Kernel::State::Parameters;
 
 using runtime::Facts;
 using runtime::Toolchain;
+
+compute::Macros macros_of_check(const runtime::Platform& platform) {
+    return platform.macros_of_check != nullptr ? platform.macros_of_check() : compute::Macros{};
+}
 
 compute::Edges edges_on(Toolchain toolchain, Language language) {
     if (toolchain == Toolchain::opencl) return compute::Edges::none;
@@ -88,35 +90,33 @@ Kernel::Kernel(const Device& device, std::string_view source, const std::string&
 }
 
 Device Kernel::default_device(Language language) {
-    const char* chosen = std::getenv("RINGMILL_DEVICE");
-    if (chosen != nullptr && *chosen != '\0' && to_lower(chosen) != "auto") return Device::open();
-    if (language != Language::metal) return Device::open(language == Language::cuda ? "cuda" : "opencl");
-    for (const char* gpu : {"cuda", "metal"}) {
-        if (runtime::has_device(gpu)) return Device::open(gpu);
+    if (requested_device() != "auto") return Device::open();
+    std::vector<const runtime::Platform*> suited = runtime::platforms();
+    std::erase_if(suited, [&](const runtime::Platform* each) { return !compute::is_pair(language, each->toolchain); });
+    for (const runtime::Platform* platform : suited) {
+        if (!survey(*platform).devices.empty()) return Device::open(platform->name);
     }
-    return Device::open("cpu");
+    return Device::open(suited.front()->name);  // This says why it is absent.
 }
 
 std::vector<std::string> Kernel::names_in(std::string_view source, const KernelOptions& options) {
     const compute::Macros macros = options.language == Language::metal ? compute::Macros{}
                                    : options.language == Language::cuda
-                                       ? runtime::macros_of_cuda_check()
+                                       ? macros_of_check(*runtime::find_platform("cuda"))
                                        : default_device(options.language).backend().compiler_macros();
     return compute::kernel_names(source, options, macros);
 }
 
 void Kernel::check(std::string_view target, std::string_view source, const std::string& name,
                    const KernelOptions& options) {
-    if (target != "cpu" && target != "cuda") {
+    const runtime::Platform* platform = runtime::find_platform(target);
+    if (platform == nullptr || platform->check == nullptr) {
         const Kernel compiled(Device::open(target), source, name, options);
         return;
     }
-    const compute::Target chosen = target == "cpu" ? compute::Target{Toolchain::cpu}
-                                                   : compute::Target{Toolchain::cuda, runtime::macros_of_cuda_check()};
+    const compute::Target chosen{platform->toolchain, macros_of_check(*platform)};
     compute::require_pairing(options.language, chosen.toolchain, target);
-    const msl::Translation translation = compute::translate(source, name, options, chosen, msl::Missing::take_as_one);
-    if (target == "cuda") return runtime::check_for_cuda(translation.source);
-    runtime::cpu::compile(translation.source);
+    platform->check(compute::translate(source, name, options, chosen, msl::Missing::take_as_one).source);
 }
 
 const std::string& Kernel::name() const { return state_->name; }

@@ -1,10 +1,12 @@
 #include "compute/languages.hpp"
 
+#include <fmt/ranges.h>
 #include "compute/field_header.hpp"
 #include "msl/preprocess.hpp"
 #include "msl/reach.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/kernels/facts.hpp"
+#include "runtime/platforms.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill::compute {
@@ -32,7 +34,7 @@ std::string preprocess(std::string_view source, const KernelOptions& options, co
                            : options.language == Language::cuda ? cuda_prelude(macros)
                                                                 : msl::Prelude{{"-x", "c", "-std=c99"}, macros};
     std::map<std::string, Field> fields = options.fields;
-    for (const Field& field : {Field::goldilocks(), Field::babybear(), Field::koalabear()}) {
+    for (const Field& field : Field::named()) {
         fields.emplace(field.name(), field);
     }
     for (const auto& [name, field] : fields) {
@@ -55,16 +57,21 @@ msl::Translation translate_for_apple(NativeSource& source, const KernelOptions& 
 
 }  // namespace
 
+bool is_pair(Language language, Toolchain toolchain) {
+    if (language == Language::metal) return toolchain != Toolchain::opencl;
+    return toolchain == (language == Language::cuda ? Toolchain::cuda : Toolchain::opencl);
+}
+
 void require_pairing(Language language, Toolchain toolchain, std::string_view where) {
-    if (language == Language::metal && toolchain == Toolchain::opencl) {
-        fail("kernel: Metal source cannot run on {}; it can on cuda, metal and cpu", where);
+    if (is_pair(language, toolchain)) return;
+    std::vector<std::string_view> able;
+    for (const runtime::Platform* platform : runtime::platforms()) {
+        if (is_pair(language, platform->toolchain)) able.push_back(platform->name);
     }
-    if (language == Language::cuda && toolchain != Toolchain::cuda) {
-        fail("kernel: CUDA C++ cannot run on {}; it can on cuda", where);
-    }
-    if (language == Language::opencl && toolchain != Toolchain::opencl) {
-        fail("kernel: OpenCL C cannot run on {}; it can on opencl", where);
-    }
+    const char* name = language == Language::metal  ? "Metal source"
+                       : language == Language::cuda ? "CUDA C++"
+                                                    : "OpenCL C";
+    fail("kernel: {} cannot run on {}; it can on {}", name, where, fmt::join(able, ", "));
 }
 
 std::vector<std::string> kernel_names(std::string_view source, const KernelOptions& options, const Macros& macros) {

@@ -14,6 +14,8 @@ struct Target {
     Macros macros;
 };
 
+bool is_pair(Language language, runtime::Toolchain toolchain);
+
 /// Throws unless the language can run there, with the back ends that could. `where` is the user's name for it.
 void require_pairing(Language language, runtime::Toolchain toolchain, std::string_view where);
 

@@ -1,6 +1,6 @@
 #include "field/defines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ringmill {
 

@@ -58,7 +58,7 @@ public:
 
     [[nodiscard]] HWY_NOINLINE Element mul(const Element& a, const Element& b) const {
         // b times x^j has the coefficients from place degree - j on.
-        std::array<V, 8> shifted;
+        std::array<V, 8> shifted{};
         for (unsigned i = 0; i < degree_; ++i) {
             shifted[i] = i == 0 ? b[i] : base_.mul_factor(b[i], constant_);
             shifted[degree_ + i] = b[i];

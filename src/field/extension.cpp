@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "field/modulus.hpp"
+#include "field/named.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill {
@@ -59,9 +59,9 @@ Extension::Extension(Field base, unsigned degree, Scalar constant)
 }
 
 Extension Extension::standard(const Field& base) {
-    if (base.modulus() == goldilocks_prime) return {base, 2, 7};
-    if (base.modulus() == babybear_prime) return {base, 4, 11};
-    if (base.modulus() == koalabear_prime) return {base, 4, 3};
+    for (const NamedField& each : named_fields) {
+        if (base.modulus() == each.prime) return {base, each.degree, each.constant};
+    }
     fail("extension: {} has no standard one, so give a degree and a constant", base.name());
 }
 

@@ -3,16 +3,14 @@
 #include <cctype>
 #include <limits>
 
-#include "field/modulus.hpp"
+#include <fmt/ranges.h>
+#include "field/named.hpp"
 #include "field/primes.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace ringmill {
 namespace {
-
-constexpr std::array<std::pair<std::string_view, u64>, 3> named_primes{
-    {{"goldilocks", goldilocks_prime}, {"babybear", babybear_prime}, {"koalabear", koalabear_prime}}};
 
 bool fits_u64(const Scalar& x) { return x == Scalar(x.limbs()[0]); }
 
@@ -24,8 +22,8 @@ u64 checked_prime(const Scalar& modulus) {
 }
 
 std::string name_of(u64 p) {
-    for (const auto& [name, prime] : named_primes) {
-        if (prime == p) return std::string(name);
+    for (const NamedField& each : named_fields) {
+        if (each.prime == p) return std::string(each.name);
     }
     return std::to_string(p);
 }
@@ -64,13 +62,22 @@ Field Field::goldilocks() { return Field(goldilocks_prime); }
 Field Field::babybear() { return Field(babybear_prime); }
 Field Field::koalabear() { return Field(koalabear_prime); }
 
+std::vector<Field> Field::named() {
+    std::vector<Field> fields;
+    fields.reserve(named_fields.size());
+    for (const NamedField& each : named_fields) fields.emplace_back(each.prime);
+    return fields;
+}
+
 Field Field::parse(std::string_view text) {
     const std::string lower = to_lower(text);
-    for (const auto& [name, prime] : named_primes) {
-        if (name == lower) return Field(prime);
+    std::vector<std::string_view> names;
+    for (const NamedField& each : named_fields) {
+        if (each.name == lower) return Field(each.prime);
+        names.push_back(each.name);
     }
     if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) == 0) {
-        fail("field: '{}' is not goldilocks, babybear, koalabear or a prime", text);
+        fail("field: '{}' is not {} or a prime", text, fmt::join(names, ", "));
     }
     return Field(parse_number("field: modulus", text, std::numeric_limits<u64>::max()));
 }

@@ -90,7 +90,8 @@ HWY_INLINE V64 mul_high(V64 a, V64 b) {
 
 HWY_INLINE V64 mul_high_uniform(V64 a, V64 b) { return mul_high(a, b); }
 
-/// As many vectors as one has lanes.
+/// As many vectors as one has lanes. An array of vectors is declared with braces, since on Arm GCC cannot compile its
+/// default constructor. Those do not make it zero there.
 template <typename Word>
 using Square = std::array<Vector<Word>, lane_count<Word>>;
 
@@ -100,7 +101,7 @@ HWY_INLINE Square<Word> transpose(const Square<Word>& square) {
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (steps_left > 0) {
         constexpr size_t half = lane_count<Word> / 2;
-        Square<Word> next;
+        Square<Word> next{};
 #pragma GCC unroll 8
         for (size_t i = 0; i < half; ++i) {
             next[i] = hn::ConcatEven(Tag<Word>(), square[2 * i + 1], square[2 * i]);
@@ -115,7 +116,7 @@ HWY_INLINE Square<Word> transpose(const Square<Word>& square) {
 /// The transpose of the square whose row i is the vector at first + i * stride.
 template <typename Word>
 HWY_INLINE Square<Word> load_transposed(const Word* first, size_t stride) {
-    Square<Word> square;
+    Square<Word> square{};
 #pragma GCC unroll 16
     for (size_t i = 0; i < lane_count<Word>; ++i) square[i] = load(first + i * stride);
     return transpose<Word>(square);

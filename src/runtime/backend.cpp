@@ -4,19 +4,13 @@
 
 #include "runtime/compile_cache.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/limits.hpp"
 #include "support/fail.hpp"
 #include "support/parallel.hpp"
 #include "support/shake.hpp"
 #include "support/text.hpp"
 
 namespace ringmill::runtime {
-namespace {
-
-void lower(size_t& value, size_t limit) {
-    if (limit != 0) value = std::min(value, limit);
-}
-
-}  // namespace
 
 void fail_to_compile(const KernelSource& source, std::string_view backend, std::string_view messages) {
     if (!source.users_name.empty()) fail("kernel {} did not compile for {}:\n{}", source.users_name, backend, messages);
@@ -30,14 +24,9 @@ std::function<void()> Queue::make_replay(std::vector<Launch> launches) {
 }
 
 Backend::Backend(DeviceInfo info, std::string space, const DeviceOptions& options)
-    : info_(std::move(info)),
+    : info_(within_limits(std::move(info), options)),
       space_(std::move(space)),
       host_threads_(options.threads != 0 ? options.threads : default_thread_count()) {
-    lower(info_.memory_bytes, options.memory_limit);
-    lower(info_.max_buffer_bytes, options.memory_limit);
-    lower(info_.max_group_size, options.group_size_limit);
-    lower(info_.local_memory_bytes, options.local_memory_limit);
-    info_.has_matrix_units &= options.matrix_units;
     if (!info_.runs_kernels) info_.compute_units = host_threads_;
 }
 

@@ -49,7 +49,7 @@ public:
     [[nodiscard]] virtual double seconds_since(const Marker& earlier) const = 0;
 };
 
-/// What compiles a back end's kernels.
+/// The form in which a back end takes kernels: C++ for the host, or a GPU's language.
 enum class Toolchain { cpu, cuda, opencl, metal };
 
 /// One entry point, with its includes and defines in the text.
@@ -73,10 +73,6 @@ struct KernelSource {
 };
 
 [[noreturn]] void fail_to_compile(const KernelSource& source, std::string_view backend, std::string_view messages);
-
-/// These are for the oldest GPUs that are supported, and need no driver.
-std::map<std::string, std::string> macros_of_cuda_check();
-void check_for_cuda(const KernelSource& source);
 
 /// A kernel that is ready to launch.
 class Program {
@@ -194,23 +190,5 @@ private:
     std::mutex programs_mutex_;
     std::map<std::string, ProgramSlot> programs_;
 };
-
-/// A kind of device. `list` gives the best first, and throws an Error that says why if there is none.
-struct Platform {
-    std::string_view name;
-    std::vector<DeviceInfo> (*list)();
-    std::shared_ptr<Backend> (*open)(size_t index, const DeviceOptions& options);
-};
-
-extern const Platform cuda_platform;
-extern const Platform opencl_platform;
-extern const Platform metal_platform;
-extern const Platform cpu_platform;
-
-/// In the order in which "auto" tries them. A test may put one of its own first, before any device is opened.
-std::vector<const Platform*>& platforms();
-
-/// Whether the back end of that name has a device here. It loads no other back end's driver.
-bool has_device(std::string_view backend);
 
 }  // namespace ringmill::runtime

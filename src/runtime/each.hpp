@@ -27,9 +27,8 @@ inline u64 mul_hi64(u64 a, u64 b) { return u128{a} * b >> 64; }
 namespace runtime {
 
 inline void atomic_min(u32* address, u32 value) {
-    const std::atomic_ref<u32> word(*address);
-    for (u32 seen = word.load(std::memory_order_relaxed); value < seen;) {
-        if (word.compare_exchange_weak(seen, value, std::memory_order_relaxed)) return;
+    for (u32 seen = __atomic_load_n(address, __ATOMIC_RELAXED); value < seen;) {
+        if (__atomic_compare_exchange_n(address, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) return;
     }
 }
 

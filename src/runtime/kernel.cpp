@@ -85,8 +85,7 @@ const Program& Kernel::program() const {
 
 const Program& Kernel::compile(const KernelSource& source) const {
     const DeviceInfo& info = device_.info();
-    if (!info.runs_kernels)
-        fail("kernel {}: {} does not compile kernels; cuda, opencl and metal do", source.entry, info.id);
+    if (!info.runs_kernels) fail("kernel {}: {} does not compile the library's kernels", source.entry, info.id);
     if (source.group_size > info.max_group_size || source.local_bytes > info.local_memory_bytes) {
         fail<DeviceError>("kernel {}: it needs groups of {} threads and {} bytes, but {} allows {} and {}",
                           source.entry, source.group_size, source.local_bytes, info.id, info.max_group_size,

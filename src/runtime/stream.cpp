@@ -3,8 +3,8 @@
 #include "runtime/backend.hpp"
 #include "runtime/checks.hpp"
 #include "runtime/scratch_pool.hpp"
-#include "runtime/wait.hpp"
 #include "support/fail.hpp"
+#include "support/wait.hpp"
 
 namespace ringmill {
 namespace {
@@ -27,7 +27,7 @@ void require_same_device(const Device& of_event, const Device& of_work) {
 bool Event::done() const { return marker_->done(); }
 
 void Event::wait() const {
-    runtime::wait_until([this] { return done(); });
+    wait_until([this] { return done(); });
 }
 
 double Event::seconds_since(const Event& earlier) const {

@@ -44,6 +44,14 @@ bool write_fully(const Descriptor& file, std::string_view contents) {
     return true;
 }
 
+/// On macOS, fsync leaves the data in the drive's cache, and not every file system has the stronger call.
+bool make_durable(const Descriptor& file) {
+#ifdef F_FULLFSYNC
+    if (::fcntl(file.number(), F_FULLFSYNC) == 0) return true;
+#endif
+    return ::fsync(file.number()) == 0;
+}
+
 }  // namespace
 
 size_t read_fully(const ByteSource& source, std::span<std::byte> into) {
@@ -95,14 +103,13 @@ void write_atomically(const fs::path& path, std::string_view contents, Writers w
 
     // Not every file system keeps permissions or can sync a folder, and the contents are whole without either.
     if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file.number(), old.st_mode & 0777);
-    if (!write_fully(file, contents) || ::fsync(file.number()) != 0 ||
-        ::rename(temporary.c_str(), target.c_str()) != 0) {
+    if (!write_fully(file, contents) || !make_durable(file) || ::rename(temporary.c_str(), target.c_str()) != 0) {
         const int cause = errno;
         ::unlink(temporary.c_str());
         fail_system("write", path.native(), cause);
     }
     const Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-    if (folder.is_open()) ::fsync(folder.number());
+    if (folder.is_open()) make_durable(folder);
 }
 
 void require_appendable(const fs::path& path) {
@@ -119,7 +126,7 @@ void append_line(const fs::path& path, std::string_view line) {
 
     // What is not a regular file, such as /dev/null, cannot be synced.
     if (!write_fully(file, fmt::format("{}{}", last == '\n' ? "" : "\n", line)) ||
-        (::fsync(file.number()) != 0 && errno != EINVAL)) {
+        (!make_durable(file) && errno != EINVAL)) {
         const int cause = errno;
         [[maybe_unused]] const int undone = ::ftruncate(file.number(), size);
         fail_system("write", path.native(), cause);

@@ -4,6 +4,9 @@
 
 namespace ringmill {
 
+/// Whether any work can have taken so long.
+inline bool is_duration(double seconds) { return seconds >= 0 && seconds < 1e12; }
+
 class Stopwatch {
 public:
     [[nodiscard]] double seconds() const {

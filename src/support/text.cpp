@@ -1,11 +1,12 @@
 #include "support/text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <locale>
+#include <sstream>
 
 #include "support/fail.hpp"
 
@@ -41,8 +42,10 @@ u64 parse_number(std::string_view what, std::string_view text, u64 max) {
 
 double parse_decimal(std::string_view what, std::string_view text) {
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+    // libc++ has no from_chars for it.
+    std::istringstream digits{std::string(text)};
+    digits.imbue(std::locale::classic());
+    if (!(digits >> std::noskipws >> value) || !digits.eof() || !std::isfinite(value)) {
         fail("{} must be a number such as 600 or 0.5, not '{}'", what, text);
     }
     return value;

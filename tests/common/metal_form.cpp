@@ -6,6 +6,7 @@
 #include "msl/preprocess.hpp"
 #include "msl/translate.hpp"
 #include "runtime/cpu/compiler.hpp"
+#include "runtime/platforms.hpp"
 #include "tests/common/metal_form.hpp"
 
 namespace ringmill::test {
@@ -85,7 +86,7 @@ private:
     Device host_ = Device::open("cpu");
 };
 
-const Platform platform{"metal-form", [] { return std::vector{metal_form}; },
+const Platform platform{"metal-form", Toolchain::metal, 10, [] { return std::vector{metal_form}; },
                         [](size_t /*index*/, const DeviceOptions& options) -> std::shared_ptr<Backend> {
                             return std::make_shared<FormBackend>(options);
                         }};
@@ -93,7 +94,7 @@ const Platform platform{"metal-form", [] { return std::vector{metal_form}; },
 }  // namespace
 
 void add_metal_form() {
-    if (platforms().front() != &platform) platforms().insert(platforms().begin(), &platform);
+    if (platforms().back() != &platform) platforms().push_back(&platform);
 }
 
 void require_address_spaces(std::string_view preprocessed) {

@@ -31,7 +31,8 @@ TEST(FieldHost, RootsAreThoseOfPlonky3) {
         const Field field = Field::parse(table.at("modulus").get<std::string>());
         unsigned log_order = 0;
         for (const auto& root : table.at("root_of_order_2_pow_i")) {
-            EXPECT_EQ(std::to_string(field.root_of_unity(log_order++).to_u64()), root) << field.name();
+            EXPECT_EQ(std::to_string(field.root_of_unity(log_order++).to_u64()), root.get<std::string>())
+                << field.name();
         }
         ++compared;
     }

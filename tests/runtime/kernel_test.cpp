@@ -58,7 +58,8 @@ TEST_P(RuntimeKernel, LimitsAndDevicesAreChecked) {
     const Device narrow = Device::open(GetParam(), {.group_size_limit = 2});
     EXPECT_FAILS(DeviceError, "groups of 4 threads", Kernel(narrow, {"reverse.cl", {}, 4, 16}, reverse_source));
     const Stream host(Device::open("cpu"));
-    EXPECT_FAILS(InputError, "does not compile kernels", Kernel(host.device(), {"reverse.cl"}, reverse_source));
+    EXPECT_FAILS(InputError, "does not compile the library's kernels",
+                 Kernel(host.device(), {"reverse.cl"}, reverse_source));
     const Buffer<u32> values(device, 4);
     EXPECT_FAILS(InputError, "the stream is on cpu", reverse().launch(host, 1, values, u32{0}));
     EXPECT_FAILS(InputError, "the buffer is on cpu",

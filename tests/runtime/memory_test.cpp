@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "runtime/host_feed.hpp"
-#include "runtime/wait.hpp"
+#include "support/wait.hpp"
 #include "tests/common/testing.hpp"
 
 namespace ringmill::test {
@@ -34,7 +34,7 @@ TEST(RuntimeWait, ALongWaitSleeps) {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
     int late_polls = 0;
-    runtime::wait_until([&] {
+    wait_until([&] {
         const auto waited = std::chrono::steady_clock::now() - start;
         late_polls += waited > 50ms ? 1 : 0;
         return waited > 150ms;
@@ -189,7 +189,7 @@ TEST_P(RuntimeMemory, AFeedDeliversEveryByteInOrder) {
     Random random(4);
     size_t position = 0;
     const auto read_unevenly = [&](std::span<std::byte> into) {
-        const size_t count = std::min({into.size(), data.size() - position, 1 + random.below(MiB)});
+        const size_t count = std::min<u64>({into.size(), data.size() - position, 1 + random.below(MiB)});
         std::memcpy(into.data(), data.data() + std::exchange(position, position + count), count);
         return count;
     };

@@ -1,5 +1,5 @@
 // The CPU back end. Its memory is the host's, and its streams do their work before they return.
-#include "runtime/backend.hpp"
+#include "runtime/platforms.hpp"
 
 #include <sys/mman.h>
 
@@ -14,6 +14,10 @@
 #include "runtime/host_memory.hpp"
 #include "support/fail.hpp"
 #include "support/parallel.hpp"
+
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
 
 namespace ringmill::runtime {
 namespace {
@@ -121,6 +125,11 @@ private:
 };
 
 std::string processor_name() {
+#ifdef __APPLE__
+    std::array<char, 256> brand{};
+    size_t size = brand.size() - 1;
+    if (::sysctlbyname("machdep.cpu.brand_string", brand.data(), &size, nullptr, 0) == 0) return brand.data();
+#endif
     std::ifstream cpuinfo("/proc/cpuinfo");
     for (std::string line; std::getline(cpuinfo, line);) {
         const size_t colon = line.find(": ");
@@ -150,7 +159,8 @@ std::shared_ptr<Backend> open_target(size_t index, const DeviceOptions& options)
 
 }  // namespace
 
-const Platform cpu_platform{"cpu", list_targets, open_target};
+extern const Platform cpu_platform{
+    "cpu", Toolchain::cpu, 9, list_targets, open_target, [](const KernelSource& source) { cpu::compile(source); }};
 
 size_t simd_target_index(const Device& device) {
     for (size_t index = 0; index < simd_targets.size(); ++index) {

@@ -1,7 +1,7 @@
 #include "runtime/cpu/compiler.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/fail.hpp"
 #include "support/files.hpp"
@@ -19,6 +19,11 @@ constexpr const char* no_missing_symbols = "-Wl,-undefined,error";
 #else
 constexpr const char* no_missing_symbols = "-Wl,--no-undefined";
 #endif
+#ifdef __aarch64__
+constexpr const char* this_processor = "-mcpu=native";
+#else
+constexpr const char* this_processor = "-march=native";
+#endif
 constexpr size_t max_library_bytes = 256 * MiB;
 
 /// Kernels read one buffer as several types, and count on signed overflow wrapping around.
@@ -26,7 +31,7 @@ std::vector<std::string> command(std::initializer_list<std::string> more) {
     std::vector<std::string> words{host_compiler(),
                                    "-std=c++17",
                                    "-O3",
-                                   "-march=native",
+                                   this_processor,
                                    "-fPIC",
                                    "-fvisibility=hidden",
                                    "-fsigned-char",

@@ -1,5 +1,5 @@
 // Stands in for the CUDA back end in a build without the toolkit's headers.
-#include "runtime/backend.hpp"
+#include "runtime/platforms.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill::runtime {
@@ -11,9 +11,10 @@ std::vector<DeviceInfo> list_none() {
 
 }  // namespace
 
-std::map<std::string, std::string> macros_of_cuda_check() { return {}; }
-void check_for_cuda(const KernelSource& /*source*/) { list_none(); }
-
-const Platform cuda_platform{"cuda", list_none, nullptr};
+extern const Platform cuda_platform{.name = "cuda",
+                                    .toolchain = Toolchain::cuda,
+                                    .rank = 1,
+                                    .list = list_none,
+                                    .check = [](const KernelSource& /*source*/) { list_none(); }};
 
 }  // namespace ringmill::runtime

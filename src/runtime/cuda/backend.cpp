@@ -1,4 +1,4 @@
-#include "runtime/backend.hpp"
+#include "runtime/platforms.hpp"
 
 #include <array>
 
@@ -227,20 +227,21 @@ std::shared_ptr<Backend> open_gpu(size_t index, const DeviceOptions& options) {
     return std::make_shared<CudaBackend>(usable_gpus().at(index), options);
 }
 
-constexpr int checked_architecture = 75;
+constexpr int checked_architecture = 75;  // The oldest that is supported.
 
 const Compiler& checker() {
     static const Compiler& newest = *new Compiler(13);
     return newest;
 }
 
+void check_source(const KernelSource& source) { (void)checker().compile(source, checked_architecture); }
+
+std::map<std::string, std::string> macros_of_check() { return checker().macros(checked_architecture); }
+
 }  // namespace
 }  // namespace cuda
 
-std::map<std::string, std::string> macros_of_cuda_check() { return cuda::checker().macros(cuda::checked_architecture); }
-
-void check_for_cuda(const KernelSource& source) { (void)cuda::checker().compile(source, cuda::checked_architecture); }
-
-const Platform cuda_platform{"cuda", cuda::list_gpus, cuda::open_gpu};
+extern const Platform cuda_platform{
+    "cuda", Toolchain::cuda, 1, cuda::list_gpus, cuda::open_gpu, cuda::check_source, cuda::macros_of_check};
 
 }  // namespace ringmill::runtime

@@ -1,7 +1,7 @@
 #include "runtime/cuda/compiler.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nvrtc.h>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "runtime/wait.hpp"
+#include "support/wait.hpp"
 
 namespace ringmill::runtime::cuda {
 

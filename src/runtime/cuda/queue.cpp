@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/wait.hpp"
+#include "support/wait.hpp"
 
 namespace ringmill::runtime::cuda {
 namespace {

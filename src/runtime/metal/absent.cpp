@@ -1,5 +1,5 @@
 // Stands in for the Metal back end in a build without Apple's metal-cpp.
-#include "runtime/backend.hpp"
+#include "runtime/platforms.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill::runtime {
@@ -11,6 +11,6 @@ std::vector<DeviceInfo> list_none() {
 
 }  // namespace
 
-const Platform metal_platform{"metal", list_none, nullptr};
+extern const Platform metal_platform{"metal", Toolchain::metal, 3, list_none};
 
 }  // namespace ringmill::runtime

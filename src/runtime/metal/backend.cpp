@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "runtime/metal/objects.hpp"
+#include "runtime/platforms.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill::runtime {
@@ -77,6 +78,7 @@ std::shared_ptr<Backend> open_gpu(size_t /*index*/, const DeviceOptions& options
 }  // namespace
 }  // namespace metal
 
-const Platform metal_platform{"metal", metal::list_gpus, metal::open_gpu};
+// It comes after OpenCL because it has never run on a Mac.
+extern const Platform metal_platform{"metal", Toolchain::metal, 3, metal::list_gpus, metal::open_gpu};
 
 }  // namespace ringmill::runtime

@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "runtime/metal/objects.hpp"
-#include "runtime/wait.hpp"
 #include "support/fail.hpp"
+#include "support/wait.hpp"
 
 namespace ringmill::runtime::metal {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/backend.hpp"
+#include "runtime/platforms.hpp"
 
 #include <sstream>
 
@@ -158,6 +158,6 @@ std::shared_ptr<Backend> open_device(size_t index, const DeviceOptions& options)
 }  // namespace
 }  // namespace opencl
 
-const Platform opencl_platform{"opencl", opencl::list_devices, opencl::open_device};
+extern const Platform opencl_platform{"opencl", Toolchain::opencl, 2, opencl::list_devices, opencl::open_device};
 
 }  // namespace ringmill::runtime

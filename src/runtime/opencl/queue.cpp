@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ringmill/error.hpp"
-#include "runtime/wait.hpp"
+#include "support/wait.hpp"
 
 namespace ringmill::runtime::opencl {
 namespace {

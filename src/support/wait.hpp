@@ -4,7 +4,7 @@
 #include <chrono>
 #include <thread>
 
-namespace ringmill::runtime {
+namespace ringmill {
 
 /// Polls until done() holds. Drivers' own waits spin a core. This spins for 4 ms, since a sleep can run 0.4 ms
 /// over, and then sleeps for a 64th of the time waited so far, and for at most 2 ms.
@@ -23,4 +23,4 @@ void wait_until(Predicate done) {
     }
 }
 
-}  // namespace ringmill::runtime
+}  // namespace ringmill

@@ -1,0 +1,7 @@
+set(RINGMILL_METAL_CPP "" CACHE PATH "On macOS, the folder of Apple's metal-cpp, for the Metal back end")
+if(APPLE AND RINGMILL_METAL_CPP)
+    target_include_directories(ringmill_core SYSTEM PRIVATE ${RINGMILL_METAL_CPP})
+    target_link_libraries(ringmill_core PRIVATE "-framework Foundation" "-framework Metal")
+else()
+    set(is_absent ON)
+endif()
