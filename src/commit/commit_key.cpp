@@ -47,7 +47,7 @@ void CommitKey::prepare(u64 length) const {
     const commit::Shape shape = state_->shape();
     const std::vector<u64> lengths = commit::level_lengths(shape, length);
     for (size_t level = 0; level < lengths.size(); ++level) {
-        state_->indices(level, 0, std::min(ceil_div(lengths[level], commit::element_bytes(shape)), shape.columns));
+        state_->indices(level, 0, std::min<u64>(ceil_div(lengths[level], commit::element_bytes(shape)), shape.columns));
     }
 }
 

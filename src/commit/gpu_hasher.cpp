@@ -1,18 +1,12 @@
-#include "commit/gpu_hasher.hpp"
-
+// Block hashes by the portable kernels.
 #include <algorithm>
 
 #include "commit/block_hasher.hpp"
-#include "field/defines.hpp"
+#include "commit/gpu_plan.hpp"
 #include "ntt/twiddles.hpp"
-#include "support/fail.hpp"
 
 namespace ringmill::commit {
 namespace {
-
-// A thread's sums take two registers each. With 32 of them it needs 128, and 512 threads fill a multiprocessor.
-constexpr size_t sums_per_thread = 32;
-constexpr size_t resident_threads = 512;
 
 // Groups run at uneven speeds. With several waves of them, few multiprocessors idle at the end.
 constexpr size_t waves = 4;
@@ -20,26 +14,13 @@ constexpr size_t waves = 4;
 // Shorter slices would spend more on writing and adding their sums than they gain by filling the device.
 constexpr size_t shortest_slice = 4;
 
-/// The fewest rounds that the device allows, of even length, in groups of 128 threads where it can.
-ntt::GroupShape choose_shape(const DeviceInfo& device, const ntt::Domain& ring) {
-    const unsigned balanced =
-        std::max<unsigned>(3, ceil_div(ring.log_size, std::max<u64>(2, ceil_div(ring.log_size, 5))));
-    for (unsigned log_points = balanced; log_points <= std::min(6U, ring.log_size); ++log_points) {
-        for (unsigned log_tile = std::max(log_points + 7, ring.log_size); log_tile >= ring.log_size; --log_tile) {
-            const ntt::GroupShape shape{log_tile, log_points};
-            if (shape.fits(ring, device)) return shape;
-        }
-    }
-    fail("commit: degree {} does not fit {}, which allows groups of {} threads with {} bytes of local memory",
-         ring.size(), device.id, device.max_group_size, device.local_memory_bytes);
-}
-
 class GpuHasher final : public BlockHasher {
 public:
     GpuHasher(const Device& device, const Shape& hashed, const ntt::Domain& ring)
         : hashed_(hashed),
           plan_(device.info(), hashed, ring),
-          resident_teams_(device.info().compute_units * resident_threads * plan_.teams / plan_.shape.group_size()),
+          resident_teams_(device.info().compute_units * GpuPlan::resident_threads * plan_.teams /
+                          plan_.shape.group_size()),
           key_scale_(ring.modulus.to_montgomery(key_scale(ring))),
           prepare_key_(device, plan_.prepare_key),
           accumulate_(device, plan_.accumulate),
@@ -62,7 +43,7 @@ public:
 
         const size_t teams_per_slice = blocks * ceil_div(hashed_.rank, plan_.rows);
         const size_t wanted = std::max<size_t>(waves * resident_teams_ / teams_per_slice, 1);
-        const u32 slice_length = std::max(ceil_div(indices, wanted), std::min(shortest_slice, indices));
+        const u32 slice_length = std::max<u64>(ceil_div(indices, wanted), std::min(shortest_slice, indices));
         const u32 slices = ceil_div(indices, slice_length);
 
         const Buffer<u32> sums = stream.scratch<u32>(slices * words);
@@ -86,23 +67,6 @@ private:
 };
 
 }  // namespace
-
-runtime::KernelSpec add_slices_kernel(const ntt::Domain& ring, size_t group_size) {
-    return {"commit/kernels/add_slices.cl", field_defines(ring.modulus), group_size};
-}
-
-GpuPlan::GpuPlan(const DeviceInfo& device, const Shape& hashed, const ntt::Domain& ring)
-    : shape(choose_shape(device, ring)),
-      teams(pow2(shape.log_tile - ring.log_size)),
-      rows(std::clamp<size_t>(sums_per_thread >> shape.log_points, 1, hashed.rank)),
-      prepare_key(ntt::group_kernel("commit/kernels/prepare_key.cl", ring, shape)),
-      accumulate(ntt::group_kernel("commit/kernels/accumulate.cl", ring, shape)),
-      add_slices(add_slices_kernel(ring, shape.group_size())),
-      finish(ntt::group_kernel("commit/kernels/finish.cl", ring, shape)) {
-    accumulate.defines.set("RANK", hashed.rank).set("ROWS", rows).set("DIGIT_BYTES", hashed.digits.bits / 8);
-    accumulate.defines.set("SIGNED", hashed.digits.is_signed ? 1 : 0);
-    accumulate.want_resident(device, resident_threads);
-}
 
 std::unique_ptr<BlockHasher> make_gpu_hasher(const Device& device, const Shape& hashed, const ntt::Domain& ring) {
     return std::make_unique<GpuHasher>(device, hashed, ring);

@@ -14,13 +14,21 @@ std::unique_ptr<BlockHasher> make_fastest(const Device& device, const Shape& sha
 }  // namespace
 
 PreparedKey PreparedKey::slice(size_t first_word, size_t words) const {
-    PreparedKey part;
-    for (const Buffer<u32>& channel : channels) part.channels.push_back(channel.slice(first_word, words));
+    PreparedKey part{.growth = growth};
+    for (const Buffer<u32>& channel : channels)
+        part.channels.push_back(channel.slice(growth * first_word, growth * words));
     return part;
 }
 
-Hasher::Hasher(const Device& device, const Field& field, const Shape& shape)
-    : channels_(std::make_shared<ring::Channels>(device, field, shape.degree)) {
+Hasher::Hasher(const Device& device, const Field& field, const Shape& shape) {
+    if (floor_log2(shape.degree) < field.two_adicity()) {
+        hashers_.push_back(make_fastest(device, shape, field));
+    } else if (std::unique_ptr<BlockHasher> padded = make_matrix_hasher(device, shape, field)) {
+        hashers_.push_back(std::move(padded));
+    }
+    if (!hashers_.empty()) return;
+
+    channels_ = std::make_shared<ring::Channels>(device, field, shape.degree);
     // The key is centred, and a coefficient of a hash has one product for each digit of the block.
     const u128 bound =
         u128{field.arithmetic().value() / 2} * ring::largest_digit(shape.digits) * shape.degree * shape.columns;
@@ -29,15 +37,15 @@ Hasher::Hasher(const Device& device, const Field& field, const Shape& shape)
 }
 
 PreparedKey Hasher::allocate_key(const Device& device, size_t words) const {
-    PreparedKey key;
-    for (size_t i = 0; i < hashers_.size(); ++i) key.channels.emplace_back(device, words);
+    PreparedKey key{.growth = hashers_[0]->key_growth()};
+    for (size_t i = 0; i < hashers_.size(); ++i) key.channels.emplace_back(device, key.growth * words);
     return key;
 }
 
 void Hasher::prepare_key(const Stream& stream, std::span<const u32> coefficients, const PreparedKey& key) const {
     for (size_t i = 0; i < hashers_.size(); ++i) {
-        stream.upload(key.channels[i], coefficients);
-        if (!channels_->is_direct()) channels_->lift(stream, key.channels[i], i, key.channels[i]);
+        stream.upload(key.channels[i].slice(0, coefficients.size()), coefficients);
+        if (channels_) channels_->lift(stream, key.channels[i], i, key.channels[i]);
         hashers_[i]->prepare_key(stream, key.channels[i]);
     }
     stream.synchronize();
@@ -45,7 +53,7 @@ void Hasher::prepare_key(const Stream& stream, std::span<const u32> coefficients
 
 void Hasher::hash(const Stream& stream, const Buffer<const std::byte>& message, const PreparedKey& key,
                   const Buffer<u32>& hashes, bool add) const {
-    if (channels_->is_direct()) return hashers_[0]->hash(stream, {message, key.channels[0], hashes, add});
+    if (!channels_) return hashers_[0]->hash(stream, {message, key.channels[0], hashes, add});
     const Buffer<u32> residues = stream.scratch<u32>(hashers_.size() * hashes.size());
     for (size_t i = 0; i < hashers_.size(); ++i) {
         hashers_[i]->hash(stream, {message, key.channels[i], residues.slice(i * hashes.size(), hashes.size())});

@@ -10,12 +10,14 @@ namespace ringmill::commit {
 
 /// A key as each channel's BlockHasher has prepared it.
 struct PreparedKey {
+    /// It counts words as they were before they were prepared.
     [[nodiscard]] PreparedKey slice(size_t first_word, size_t words) const;
     [[nodiscard]] size_t size_bytes() const {
         return channels.empty() ? 0 : channels.size() * channels[0].size_bytes();
     }
 
     std::vector<Buffer<u32>> channels;
+    size_t growth = 1;
 };
 
 /// The Ajtai hash of blocks modulo any prime, through a BlockHasher for each of the ring's channels. It is immutable.
@@ -36,7 +38,7 @@ public:
               const Buffer<u32>& hashes, bool add) const;
 
 private:
-    std::shared_ptr<const ring::Channels> channels_;
+    std::shared_ptr<const ring::Channels> channels_;  // Null if one hasher works modulo the prime itself.
     std::vector<std::unique_ptr<BlockHasher>> hashers_;
 };
 

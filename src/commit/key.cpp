@@ -73,7 +73,7 @@ void Key::reserve(Level& level, size_t count) const {
     const size_t words = hash_words(shape());
     const size_t capacity = std::clamp<size_t>(2 * level.count, count, parameters_.block_elements);
     const PreparedKey larger = hasher_.allocate_key(device(), capacity * words);
-    const size_t ready = level.count * words;
+    const size_t ready = level.count * words * larger.growth;
     for (size_t i = 0; i < level.key.channels.size(); ++i) {
         stream_.copy(larger.channels[i].slice(0, ready), level.key.channels[i].slice(0, ready));
     }

@@ -1,8 +1,8 @@
-// Block hashes on a GPU's matrix units. The key and the sums are plain values, in bit-reversed order.
+// Block hashes on a GPU's matrix units. The key and the sums are plain values, in the order of a ValueTransform.
 #include "commit/block_hasher.hpp"
-#include "commit/gpu_hasher.hpp"
+#include "commit/gpu_plan.hpp"
 #include "commit/matrix_plan.hpp"
-#include "ring/transform.hpp"
+#include "commit/value_transform.hpp"
 #include "runtime/checks.hpp"
 
 namespace ringmill::commit {
@@ -15,21 +15,22 @@ runtime::KernelSpec unaligned(runtime::KernelSpec kernel) {
 
 class MatrixHasher final : public BlockHasher {
 public:
-    MatrixHasher(const Device& device, const Shape& shape, const Field& field, const ntt::Domain& ring, MatrixPlan plan)
+    MatrixHasher(const Device& device, const Shape& shape, const Field& field, MatrixPlan plan)
         : shape_(shape),
           plan_(std::move(plan)),
-          forward_(ring::make_transform(device, field, shape.degree, ntt::Direction::split)),
-          inverse_(ring::make_transform(device, field, shape.degree, ntt::Direction::merge)),
+          transform_(ValueTransform::make(device, field, shape.degree, plan_.cosets > 1)),
           accumulate_(device, plan_.accumulate),
           accumulate_unaligned_(device, unaligned(plan_.accumulate)),
-          add_slices_(device, add_slices_kernel(ring, plan_.accumulate.group_size)),
-          table_(Stream(device).upload(matrix_table(shape, ring))) {}
+          add_slices_(device, add_slices_kernel(plan_.ring, plan_.accumulate.group_size)),
+          table_(Stream(device).upload(plan_.table(shape))) {}
 
-    void prepare_key(const Stream& stream, const Buffer<u32>& key) const override { forward_.forward(stream, key); }
+    [[nodiscard]] size_t key_growth() const override { return plan_.cosets; }
+
+    void prepare_key(const Stream& stream, const Buffer<u32>& key) const override { transform_->forward(stream, key); }
 
     void hash(const Stream& stream, const HashJob& job) const override {
-        const u64 words = job.hashes.size();
-        const u32 blocks = words / hash_words(shape_);
+        const u64 words = plan_.cosets * job.hashes.size();
+        const u32 blocks = job.hashes.size() / hash_words(shape_);
         const u32 indices = std::min<size_t>(ceil_div(job.message.size(), element_bytes(shape_)), shape_.columns);
         const size_t groups_per_slice = ceil_div(blocks, plan_.teams) * shape_.rank;
         const u32 slice_length = best_slice_length(indices, groups_per_slice, stream.device().info().compute_units);
@@ -41,13 +42,18 @@ public:
         (is_aligned ? accumulate_ : accumulate_unaligned_)
             .launch(stream, slices * groups_per_slice, job.message, u64{job.message.size()},
                     static_cast<u32>(shape_.columns), blocks, indices, slice_length, job.key, table_, sums);
-        const size_t adders = ceil_div(words, add_slices_.group_size());
-        if (slices > 1) add_slices_.launch(stream, adders, total, sums.slice(words), words, slices - 1);
-        inverse_.inverse(stream, total, job.add ? total : job.hashes);
-        if (job.add) add_slices_.launch(stream, adders, job.hashes, total, words, u32{1});
+        if (slices > 1) add(stream, total, sums.slice(words));
+        const Buffer<u32> hashes = job.add ? stream.scratch<u32>(job.hashes.size()) : job.hashes;
+        transform_->inverse(stream, total, hashes);
+        if (job.add) add(stream, job.hashes, hashes);
     }
 
 private:
+    void add(const Stream& stream, const Buffer<u32>& total, const Buffer<u32>& terms) const {
+        add_slices_.launch(stream, ceil_div(total.size(), add_slices_.group_size()), total, terms, u64{total.size()},
+                           static_cast<u32>(terms.size() / total.size()));
+    }
+
     /// Groups start in the order of their slices, so those of a short last slice fill the places that the others leave.
     [[nodiscard]] size_t best_slice_length(size_t indices, size_t groups_per_slice, size_t places) const {
         constexpr size_t start_cost = 6;  // Of a group, in elements.
@@ -66,7 +72,7 @@ private:
 
     Shape shape_;
     MatrixPlan plan_;
-    Ntt forward_, inverse_;
+    std::unique_ptr<ValueTransform> transform_;
     runtime::Kernel accumulate_, accumulate_unaligned_, add_slices_;
     Buffer<u32> table_;
 };
@@ -74,9 +80,8 @@ private:
 }  // namespace
 
 std::unique_ptr<BlockHasher> make_matrix_hasher(const Device& device, const Shape& shape, const Field& field) {
-    const ntt::Domain ring = ring_of(shape, field);
-    std::optional<MatrixPlan> plan = MatrixPlan::find(device.info(), shape, ring);
-    return plan ? std::make_unique<MatrixHasher>(device, shape, field, ring, *std::move(plan)) : nullptr;
+    std::optional<MatrixPlan> plan = MatrixPlan::find(device.info(), shape, field);
+    return plan ? std::make_unique<MatrixHasher>(device, shape, field, *std::move(plan)) : nullptr;
 }
 
 }  // namespace ringmill::commit

@@ -10,14 +10,18 @@ namespace {
 constexpr u64 fermat_prime = 65537;
 constexpr u64 matrix_scale = 3;
 
+constexpr u64 zpu_prime = (pow2(40) + 1) / 257;
+
 constexpr size_t group_size = 256;  // One group has all of a multiprocessor's registers.
 constexpr size_t stages = 3;
 
 /// One thread's constants, in their order.
 class ThreadConstants {
 public:
-    ThreadConstants(const Shape& shape, const ntt::Domain& ring, size_t thread)
-        : ring_(ring),
+    ThreadConstants(const Shape& shape, const MatrixPlan& plan, size_t thread)
+        : ring_(plan.ring),
+          cosets_(plan.cosets),
+          node_size_(cosets_ == 1 ? 16 : 1),
           digit_bytes_(shape.digits.bits / 8),
           steps_(element_bytes(shape) / KiB),
           pair_(thread / 4),
@@ -29,7 +33,8 @@ public:
             words.push_back(first_round(i / (8 * steps_), i / 8 % steps_, i / 4 % 2 * 2 + i % 2, i / 2 % 2));
         }
         for (size_t i = 0; i < 16; ++i) words.push_back(twiddle(column(i / 8, i / 4 % 2), i / 2 % 2, i % 2));
-        for (size_t i = 0; i < 16; ++i) words.push_back(second_round(column(i / 8, i % 2), i / 2 % 4));
+        for (size_t i = 0; i < 16 * cosets_; ++i)
+            words.push_back(second_round(i / 16, column(i / 8 % 2, i % 2), i / 2 % 4));
         return words;
     }
 
@@ -43,13 +48,13 @@ private:
         return ring_.modulus.power(ring_.root, ring_.exponent_of_node(ring_.log_size, place) * power);
     }
 
-    [[nodiscard]] size_t first_place(size_t node) const { return 16 * (2 * pair_ + (node ^ pair_ % 2)); }
+    [[nodiscard]] size_t first_place(size_t node) const { return node_size_ * (2 * pair_ + (node ^ pair_ % 2)); }
 
     /// A matrix's entry: x 2^shift times the scale, between about -q/2 and q/2.
     [[nodiscard]] u32 centred(u64 x, size_t shift) const {
         const u64 q = ring_.modulus.value();
         x = ring_.modulus.multiply(x, (matrix_scale << shift) % q);
-        return x > (q == fermat_prime ? 0x7f7f : q / 2) ? x - q : x;
+        return x > (q == fermat_prime ? 0x7f7f : std::min<u64>(q / 2, 0x7f7f7f7f)) ? x - q : x;
     }
 
     /// Adding 128 to every limb makes them all unsigned, with no borrows.
@@ -60,59 +65,71 @@ private:
         for (size_t y = 0; y < 4; ++y) {
             const size_t of_parity = digit_bytes_ == 1 ? 32 * step + 16 * word + 8 * (y / 2) + 2 * t_ + y % 2
                                                        : 16 * step + 8 * word + 2 * t_ + y / 2;
-            const u64 power = point(first_place(0), 16 * (2 * of_parity + parity));
+            u64 power = point(first_place(0), node_size_ * (2 * of_parity + parity));
+            if (cosets_ > 1) power = ring_.modulus.multiply(power, unscale());
             bytes |= limb_of(centred(power, 8 * (y % digit_bytes_)), limb) << 8 * y;
         }
         return bytes;
     }
 
-    /// One word of the Factor. It also undoes each round's scale and its division by 2^16, and the last by 2^32.
+    /// Undoes each round's scale, and the last division by 2^32.
+    [[nodiscard]] u64 unscale() const {
+        return ring_.modulus.to_montgomery(ring_.modulus.inverse(matrix_scale * matrix_scale));
+    }
+
+    /// One word of the Factor. It also unscales, and undoes each round's division by 2^16.
     [[nodiscard]] u32 twiddle(size_t column, size_t node, size_t word) const {
         const Modulus& q = ring_.modulus;
-        const u64 unscale = q.to_montgomery(q.to_montgomery(q.inverse(matrix_scale * matrix_scale)));
-        const Factor<u32> w = q.factor<u32>(q.multiply(unscale, point(first_place(node), column)));
+        const Factor<u32> w = q.factor<u32>(q.multiply(q.to_montgomery(unscale()), point(first_place(node), column)));
         return word == 0 ? w.value : w.quotient;
     }
 
     /// Here the lane's g chooses a pair of points, the same in every node.
-    [[nodiscard]] u32 second_round(size_t column, size_t limb) const {
-        const u64 root = ring_.modulus.power(ring_.root_of_order(4), reverse_bits(2 * (pair_ % 8), 4) * column);
+    [[nodiscard]] u32 second_round(size_t coset, size_t column, size_t limb) const {
+        const u64 root =
+            ring_.modulus.power(ring_.root_of_order(5), reverse_bits(16 * coset + 2 * (pair_ % 8), 5) * column);
         u32 bytes = 0;
         for (size_t y = 0; y < 4; ++y) bytes |= limb_of(centred(root, 8 * y), limb) << 8 * y;
         return bytes;
     }
 
     const ntt::Domain& ring_;
+    size_t cosets_;
+    size_t node_size_;  // Its points in `ring_`.
     size_t digit_bytes_, steps_, pair_, t_;
 };
 
 }  // namespace
 
-std::optional<MatrixPlan> MatrixPlan::find(const DeviceInfo& device, const Shape& shape, const ntt::Domain& ring) {
+std::optional<MatrixPlan> MatrixPlan::find(const DeviceInfo& device, const Shape& shape, const Field& field) {
     const size_t element = element_bytes(shape);
-    if (!device.has_matrix_units || !ring.modulus.has_spare_bit() || shape.digits.is_signed || shape.digits.bits > 16 ||
-        (element != KiB && element != 2 * KiB)) {
-        return std::nullopt;
-    }
-    const size_t parts = element == KiB ? 2 : 1;
+    const bool padded = field.modulus() == zpu_prime && shape.degree == 1024 && shape.digits.bits == 8;
+    const bool whole = field.arithmetic().has_spare_bit() && floor_log2(shape.degree) < field.two_adicity() &&
+                       shape.digits.bits <= 16 && (element == KiB || element == 2 * KiB);
+    if (!device.has_matrix_units || shape.digits.is_signed || !(padded || whole)) return std::nullopt;
+
+    const ntt::Domain ring = padded ? ntt::Domain::standard(field, 6, true) : ring_of(shape, field);
+    const size_t cosets = padded ? 2 : 1;
+    const size_t parts = element == KiB && !padded ? 2 : 1;
     const size_t teams = group_size / (shape.degree / 8 / parts);
-    for (const size_t stage : {8, 4}) {
-        const size_t local_bytes = stages * stage * (shape.degree * sizeof(u32) + teams * element);
+    for (const size_t stage : {8, 4, 2}) {
+        const size_t local_bytes = stages * stage * (cosets * shape.degree * sizeof(u32) + teams * element);
         if (group_size > device.max_group_size || local_bytes > device.local_memory_bytes) continue;
         runtime::Defines defines = field_defines(ring.modulus);
         defines.set("DEGREE", shape.degree).set("DIGIT_BYTES", shape.digits.bits / 8).set("RANK", shape.rank);
         defines.set("HALVES", ring.modulus.value() == fermat_prime ? 1 : 2).set("PARTS", parts).set("TEAMS", teams);
-        defines.set("STAGE", stage).set("STAGES", stages).set("ALIGNED", 1);
-        return MatrixPlan{teams, stage, {"commit/kernels/accumulate_matrices.cl", defines, group_size, local_bytes}};
+        defines.set("STAGE", stage).set("STAGES", stages).set("COSETS", cosets).set("ALIGNED", 1);
+        return MatrixPlan{
+            ring, cosets, teams, stage, {"commit/kernels/accumulate_matrices.cl", defines, group_size, local_bytes}};
     }
     return std::nullopt;
 }
 
-std::vector<u32> matrix_table(const Shape& shape, const ntt::Domain& ring) {
+std::vector<u32> MatrixPlan::table(const Shape& shape) const {
     const size_t threads = shape.degree / 8;
     std::vector<u32> table;
     for (size_t thread = 0; thread < threads; ++thread) {
-        const std::vector<u32> words = ThreadConstants(shape, ring, thread).all();
+        const std::vector<u32> words = ThreadConstants(shape, *this, thread).all();
         table.resize(words.size() * threads);
         for (size_t i = 0; i < words.size(); ++i) table[i * threads + thread] = words[i];
     }

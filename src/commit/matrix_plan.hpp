@@ -1,4 +1,4 @@
-// The transform of a ring element as products of byte matrices, for a prime q below 2^31.
+// The transform of a ring element as products of byte matrices, for a prime q below 2^31, or zpu's.
 //
 // An element is d/16 rows of 16 digits. The *first round* evaluates each column at the z of every node X^16 - z of the
 // tree. A twiddle turns each node into a cyclic transform of 16 points, which is the *second round*. Nodes come in
@@ -17,6 +17,11 @@
 // A *part* is eight pairs of nodes, and a warp has one or two. With the lane as 4 g + t, a thread has pair g, and of
 // each of its nodes the columns, and then the points, from 4t on. For 16-bit digits its columns are 2t, 2t + 1, and
 // those two plus 8.
+//
+// zpu's prime has the roots for the nodes, but none for their points. There a node's polynomial is *padded* to 32
+// coefficients, which hold a whole product. The second round evaluates it on two *cosets* of 16 points, the same for
+// all nodes, so there is no twiddle. That prime is above 2^31, and has its own reduction in kernels/matrix_rounds.cl.
+// An element's values are by coset, node and point.
 #pragma once
 
 #include <optional>
@@ -29,15 +34,17 @@
 namespace ringmill::commit {
 
 struct MatrixPlan {
-    /// None unless the device has the units and the room, and the shape suits them.
-    static std::optional<MatrixPlan> find(const DeviceInfo& device, const Shape& shape, const ntt::Domain& ring);
+    /// None unless the device has the units and the room, and the shape and the prime suit them.
+    static std::optional<MatrixPlan> find(const DeviceInfo& device, const Shape& shape, const Field& field);
 
+    /// Each thread's Constants, as in kernels/matrix_rounds.cl, by word and then by thread.
+    [[nodiscard]] std::vector<u32> table(const Shape& shape) const;
+
+    ntt::Domain ring;  ///< If it is padded, that of the nodes alone.
+    size_t cosets;
     size_t teams;
     size_t stage_elements;
     runtime::KernelSpec accumulate;
 };
-
-/// Each thread's Constants, as in kernels/matrix_rounds.cl, by word and then by thread.
-std::vector<u32> matrix_table(const Shape& shape, const ntt::Domain& ring);
 
 }  // namespace ringmill::commit

@@ -1,5 +1,6 @@
 #include "commit/parameters.hpp"
 
+#include "commit/hasher.hpp"
 #include "field/primes.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
@@ -9,8 +10,8 @@ namespace ringmill::commit {
 void validate(const CommitParameters& parameters) {
     const auto& [q, d, k, w, block_elements, seed] = parameters;
     require_odd_prime("commit", q);
-    if (!std::has_single_bit(d) || d < 32 || d > 4096) {
-        fail("commit: degree {} is not a power of two from 32 to 4096", d);
+    if (!std::has_single_bit(d) || d < Hasher::min_degree || d > Hasher::max_degree) {
+        fail("commit: degree {} is not a power of two from {} to {}", d, Hasher::min_degree, Hasher::max_degree);
     }
     if (k < 1 || k > 64) fail("commit: rank {} is not from 1 to 64", k);
     if (w != 8 && w != 16) fail("commit: digits have 8 or 16 bits, not {}", w);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -93,7 +93,7 @@ TEST_P(Commit, PiecesOfAnySizeAndAlignmentGiveOneResult) {
     for (const size_t longest : {1, 5, 30}) {
         commit::Tree tree(key, stream);
         for (Buffer<std::byte> rest = shifted; !rest.empty();) {
-            const size_t size = std::min(rest.size(), 32 * (1 + random.below(longest)));
+            const size_t size = std::min<u64>(rest.size(), 32 * (1 + random.below(longest)));
             tree.absorb(rest.slice(0, size));
             rest = rest.slice(size);
         }
@@ -191,7 +191,7 @@ TEST_P(Commit, PublishedVectorsMatch) {
         const CommitKey key(device, p);
         const Message message = published_message(vector.at("message"), length);
         const Commitment commitment = key.commit(stream, message);
-        EXPECT_EQ(commitment.digest(), vector.at("digest"));
+        EXPECT_EQ(commitment.digest(), vector.at("digest").get<std::string>());
         EXPECT_EQ(std::vector(commitment.value.begin(), commitment.value.begin() + 4),
                   vector.at("value_starts").get<std::vector<u32>>());
         EXPECT_TRUE(key.commit(stream, stream.upload(message)) == commitment);

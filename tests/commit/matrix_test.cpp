@@ -1,9 +1,12 @@
 // The portable kernel checks the one for matrix units.
 #include "commit/matrix_plan.hpp"
+#include "ringmill/commit.hpp"
 #include "tests/common/testing.hpp"
 
 namespace ringmill::test {
 namespace {
+
+const u32 zpu = CommitParameters::preset("zpu").modulus;
 
 class CommitMatrices : public OnDevice {
 protected:
@@ -14,7 +17,7 @@ protected:
     void compare(u32 q, const AjtaiShape& shape, const Buffer<u8>& bytes, size_t local_memory = 0) {
         SCOPED_TRACE(testing::Message() << "q " << q << ", d " << shape.degree << ", " << bytes.size() << " bytes");
         const Device fast = Device::open(GetParam(), {.local_memory_limit = local_memory});
-        ASSERT_TRUE(commit::MatrixPlan::find(fast.info(), shape, commit::ring_of(shape, Field(q))));
+        ASSERT_TRUE(commit::MatrixPlan::find(fast.info(), shape, Field(q)));
         const std::vector<u32> key = random.vector<u32>(commit::hash_words(shape) * shape.columns);
         const Buffer<u32> out(device, ceil_div(bytes.size(), commit::block_bytes(shape)) * commit::hash_words(shape));
         const auto hashes_on = [&](const Device& on) {
@@ -31,9 +34,9 @@ protected:
     Buffer<u8> message(u32 q, const AjtaiShape& shape, size_t size) {
         std::vector<u8> bytes = random.vector<u8>(size);
         const size_t element = commit::element_bytes(shape);
-        const ntt::Domain ring = commit::ring_of(shape, Field(q));
+        const ntt::Domain ring = ntt::Domain::standard(Field(q), floor_log2(shape.degree / 16), true);
         for (size_t at = size / element / 2 * element; at + element <= size; at += element) {
-            const u64 z = ring.modulus.power(ring.root, 16 * (2 * random.below(shape.degree) + 1));
+            const u64 z = ring.modulus.power(ring.root, 2 * random.below(shape.degree) + 1);
             const size_t width = shape.digits.bits / 8;
             const bool sign = random.below(2) == 0;
             u64 entry = 3;
@@ -54,6 +57,7 @@ TEST_P(CommitMatrices, SmallMessagesAtAnyAddressMatch) {
     const Buffer<u8> bytes = message(2130706433, shape, 60007);
     compare(2130706433, shape, bytes);
     compare(2130706433, shape, bytes.slice(3));
+    compare(zpu, shape, bytes);
 }
 
 TEST_P(CommitMatrices, EveryShapeAndKindOfPrimeMatches) {
@@ -61,6 +65,14 @@ TEST_P(CommitMatrices, EveryShapeAndKindOfPrimeMatches) {
         for (const u32 q : {12289U, 65537U, 2147377153U, 2147352577U}) {
             compare(q, shape, message(q, shape, 3 * MiB + 2 * random.below(1000)));
         }
+    }
+}
+
+TEST_P(CommitMatrices, PaddedNodesMatch) {
+    for (const AjtaiShape& shape : {AjtaiShape{1024, 1, 128}, {1024, 3, 37}}) {
+        const Buffer<u8> bytes = message(zpu, shape, 64 * MiB + random.below(1000));
+        compare(zpu, shape, bytes);
+        compare(zpu, shape, bytes.slice(1, MiB), 99 * KiB);
     }
 }
 

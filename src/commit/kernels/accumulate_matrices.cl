@@ -3,13 +3,14 @@
 // A *team* of warps works on one block, and the TEAMS of a group on the same slice of different blocks, so that they
 // share the key. Both arrive in local memory STAGES - 1 stages of STAGE elements ahead of their use.
 //
-// From the host: the field; DEGREE, DIGIT_BYTES, RANK, HALVES, PARTS, TEAMS, STAGE and STAGES; and ALIGNED, if the
-// message starts at a multiple of 16.
+// From the host: the field; DEGREE, DIGIT_BYTES, RANK, HALVES, COSETS, PARTS, TEAMS, STAGE and STAGES; and ALIGNED, if
+// the message starts at a multiple of 16.
 #include "commit/kernels/matrix_rounds.cl"
 
 #define TEAM_SIZE (DEGREE / 8 / PARTS)
 #define CHUNKS (STAGE * ELEMENT_BYTES / 16 / TEAM_SIZE)
-#define KEY_BYTES (STAGE * DEGREE * 4)
+#define VALUE_BYTES (COSETS * DEGREE * 4)
+#define KEY_BYTES (STAGE * VALUE_BYTES)
 #define STAGE_BYTES (KEY_BYTES + TEAMS * STAGE * ELEMENT_BYTES)
 
 // Where 16 bytes of an element lie in local memory. This spreads every second row over all banks.
@@ -59,15 +60,14 @@ KERNEL void accumulate_matrices(BUFFER(const u8, message), VALUE(u64, length), V
     const u32 slice_end = (u32)min(length - block_start, (u64)end_index * ELEMENT_BYTES);
     const u32 team_offset = KEY_BYTES + team * STAGE * ELEMENT_BYTES;
     message += block_start + 16 * member;
-    key += row * DEGREE * 4 + 16 * THREAD_INDEX % (DEGREE * 4);
+    key += row * VALUE_BYTES + 16 * THREAD_INDEX % VALUE_BYTES;
 
     // Past the slice's end the digits are zero, so any part of the key will do.
     const auto start_copies = [&](u32 index, u32 stage) {
         FOR(i, KEY_BYTES / 16 / GROUP_SIZE) {
-            const u32 own =
-                min(index + 16 * (i * GROUP_SIZE + THREAD_INDEX % GROUP_SIZE) / (DEGREE * 4), end_index - 1);
+            const u32 own = min(index + 16 * (i * GROUP_SIZE + THREAD_INDEX % GROUP_SIZE) / VALUE_BYTES, end_index - 1);
             start_copy(first_stage + stage * STAGE_BYTES + 16 * (i * GROUP_SIZE + THREAD_INDEX),
-                       key + own * RANK * DEGREE * 4 + 16 * i * GROUP_SIZE % (DEGREE * 4));
+                       key + own * RANK * VALUE_BYTES + 16 * i * GROUP_SIZE % VALUE_BYTES);
         }
         const u32 to = stage * STAGE_BYTES + team_offset + chunk_offset(member);
         const u32 at = index * ELEMENT_BYTES;
@@ -92,7 +92,7 @@ KERNEL void accumulate_matrices(BUFFER(const u8, message), VALUE(u64, length), V
         ((i32*)&constants[part])[i] = table[i * DEGREE / 8 + 32 * part + place];
     }
 
-    Total totals[PARTS][2][4] = {};
+    Total totals[PARTS][COSETS][2][4] = {};
     UNROLL_BY(1)
     for (u32 index = first_index, stage = 0; index < end_index; index += STAGE) {
         asm volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
@@ -101,14 +101,17 @@ KERNEL void accumulate_matrices(BUFFER(const u8, message), VALUE(u64, length), V
         UNROLL_BY(2)
         for (int i = 0; i < STAGE && block < blocks; ++i) {
             const u32 element = first_stage + stage * STAGE_BYTES + team_offset + i * ELEMENT_BYTES;
-            const Four* quads = (const Four*)(stages + stage * STAGE_BYTES + i * DEGREE * 4);
+            const Four* quads = (const Four*)(stages + stage * STAGE_BYTES + i * VALUE_BYTES);
             i32 rows[2][STEPS][2][2];
             FOR(parity, 2) FOR(step, STEPS) load_rows(element, parity, step, rows[parity][step]);
             FOR(part, PARTS) {
                 Four columns[2];
                 first_round(rows, &constants[part], columns);
-                const Four factors[2] = {quads[64 * part + first_quad], quads[64 * part + (first_quad ^ 4)]};
-                second_round(columns, &constants[0], factors, totals[part]);
+                FOR(coset, COSETS) {
+                    const Four* own = quads + coset * DEGREE / 4 + 64 * part;
+                    const Four factors[2] = {own[first_quad], own[first_quad ^ 4]};
+                    second_round(columns, constants[0].second[coset], factors, totals[part][coset]);
+                }
             }
         }
         stage = stage == STAGES - 1 ? 0 : stage + 1;
@@ -116,10 +119,10 @@ KERNEL void accumulate_matrices(BUFFER(const u8, message), VALUE(u64, length), V
     asm volatile("cp.async.wait_all;" ::: "memory");
 
     if (block >= blocks) return;
-    sums += (((u64)slice * blocks + block) * RANK + row) * DEGREE;
-    FOR(part, PARTS) FOR(node, 2) {
+    sums += (((u64)slice * blocks + block) * RANK + row) * COSETS * DEGREE;
+    FOR(part, PARTS) FOR(coset, COSETS) FOR(node, 2) {
         Four values;
-        FOR(point, 4) values.at[point] = total_montgomery(totals[part][node][point]);
-        ((Four*)sums)[64 * part + (first_quad ^ 4 * node)] = values;
+        FOR(point, 4) values.at[point] = total_montgomery(totals[part][coset][node][point]);
+        ((Four*)sums)[coset * DEGREE / 4 + 64 * part + (first_quad ^ 4 * node)] = values;
     }
 }

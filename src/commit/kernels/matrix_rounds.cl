@@ -25,6 +25,25 @@ typedef struct __attribute__((aligned(16))) {
 INLINE Four constants_times_data(Four a, const i32* b, Four c) { MULTIPLY("s8.u8"); }
 INLINE Four data_times_constants(Four a, const i32* b, Four c) { MULTIPLY("u8.s8"); }
 
+#if COSETS == 2
+
+// A sum of 64 terms is under 2^13 P in size, so starting from this makes it negative. Both limbs of a half get the
+// same, which is its share over 257, modulo 2^32.
+#define BIAS (-0x2100ll * P)
+INLINE Four first_sums(int half) {
+    const i32 each = (u32)(half == 0 ? BIAS & 0xffff : BIAS >> 16) * 0xff00ff01;
+    return {{each, each, each, each}};
+}
+
+// low + 2^16 high as some word. Since 257 P = 2^40 + 1, a negative number times 257 / 2^40 is never above its quotient.
+// It is below by far less than 2^-8, and a word has that much room above P.
+INLINE word shrink(const u32* halves) {
+    const i32 top = halves[1] + ((i32)halves[0] >> 16);
+    return halves[0] + (halves[1] << 16) + ((top + (top >> 8)) >> 16) * MINUS_P;
+}
+
+#else
+
 // P is P_HIGH 2^16 + P_LOW, with a signed P_LOW.
 #define P_LOW ((u32)(short)MODULUS)
 #define P_HIGH ((P - P_LOW) >> 16)
@@ -46,6 +65,8 @@ INLINE word shrink(const u32* halves) {
     const u32 multiple = (short)(low * P_INVERSE);
     return high - multiple * P_HIGH + ((i32)(low - multiple * P_LOW) >> 16);
 }
+
+#endif
 
 // Two limbs' sums as one half, for the even and the odd terms together and for their difference.
 INLINE void join_limbs(u32 even_low, u32 even_high, u32 all_low, u32 all_high, u32* sum, u32* difference) {
@@ -76,9 +97,9 @@ INLINE word total_montgomery(Total total) {
 
 // A thread's constants, in the order of the table.
 typedef struct {
-    Four first[2][STEPS][2];   // By parity, step and half.
-    Factor twiddles[2][2][2];  // By parity, column and node.
-    i32 second[2][4][2];       // By parity and limb.
+    Four first[2][STEPS][2];      // By parity, step and half.
+    Factor twiddles[2][2][2];     // By parity, column and node.
+    i32 second[COSETS][2][4][2];  // By coset, parity and limb.
 } Constants;
 
 // The first round and the twiddles. They leave the second round's left factors, for even and for odd columns.
@@ -104,17 +125,17 @@ INLINE void first_round(const i32 (*rows)[STEPS][2][2], const Constants* constan
         FOR(node, 2) {
             const word x = shrink(values[node]);
             const Factor w = constants->twiddles[parity][column][node];
-            columns[parity].at[2 * column + node] = x * w.value + mul_high(x, w.quotient) * MINUS_P;
+            columns[parity].at[2 * column + node] = COSETS == 2 ? x : x * w.value + mul_high(x, w.quotient) * MINUS_P;
         }
     }
 }
 
 // The second round, and the products with the key. Both the key and the totals are by node and point.
-INLINE void second_round(const Four* columns, const Constants* constants, const Four* key, Total (*totals)[4]) {
+INLINE void second_round(const Four* columns, const i32 (*constants)[4][2], const Four* key, Total (*totals)[4]) {
     Four even[4], all[4];
     FOR(limb, 2 * HALVES) {
-        even[limb] = data_times_constants(columns[0], constants->second[0][limb], first_sums(limb / 2));
-        all[limb] = data_times_constants(columns[1], constants->second[1][limb], even[limb]);
+        even[limb] = data_times_constants(columns[0], constants[0][limb], first_sums(limb / 2));
+        all[limb] = data_times_constants(columns[1], constants[1][limb], even[limb]);
     }
     FOR(node, 2) FOR(pair, 2) {
         const int i = 2 * node + pair;

@@ -7,6 +7,10 @@ namespace ringmill::commit {
 
 /// The shapes and variants of the kernels that hash blocks on a device with these limits.
 struct GpuPlan {
+    // A thread's sums take two registers each. With 32 of them it needs 128, and 512 threads fill a multiprocessor.
+    static constexpr size_t sums_per_thread = 32;
+    static constexpr size_t resident_threads = 512;
+
     GpuPlan(const DeviceInfo& device, const Shape& hashed, const ntt::Domain& ring);
 
     ntt::GroupShape shape;
