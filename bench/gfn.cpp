@@ -1,7 +1,7 @@
 // One step of a running test. Blocks of the length that the test would choose are timed, each with its product, and
 // so is one error check, which is then shared among the steps between two checks. A batch's time is shared
 // among its members.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

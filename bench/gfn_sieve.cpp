@@ -1,7 +1,7 @@
 // A whole sieve, with the host's share, by the wall clock.
 #include "ringmill/gfn_sieve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "ringmill/ntt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/bench.hpp"
 #include "bench/data.hpp"

@@ -2,7 +2,7 @@
 // checked by Horner's rule on those.
 #include "ringmill/polynomial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/bench.hpp"
 #include "bench/data.hpp"

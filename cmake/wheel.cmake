@@ -1,13 +1,15 @@
 # What a wheel has beside its Python files: the module, the program, and the libraries that they need.
+install(TARGETS _core ringmill_program DESTINATION ringmill)
+install(FILES ${PROJECT_BINARY_DIR}/python/ringmill/_core.pyi DESTINATION ringmill)
+if(APPLE)
+    return()  # The wheel uses Homebrew's libraries where they are.
+endif()
+
 # NVIDIA's NVRTC packages are found beside it. Unlike a RUNPATH, an RPATH also serves the libraries' own needs.
 set_target_properties(_core ringmill_program PROPERTIES
     INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../nvidia/cu13/lib;$ORIGIN/../nvidia/cuda_nvrtc/lib")
-if(NOT APPLE)
-    target_link_options(_core PRIVATE LINKER:--disable-new-dtags LINKER:--exclude-libs,ALL)
-    target_link_options(ringmill_program PRIVATE LINKER:--disable-new-dtags)
-endif()
-install(TARGETS _core ringmill_program DESTINATION ringmill)
-install(FILES ${PROJECT_BINARY_DIR}/python/ringmill/_core.pyi DESTINATION ringmill)
+target_link_options(_core PRIVATE LINKER:--disable-new-dtags LINKER:--exclude-libs,ALL)
+target_link_options(ringmill_program PRIVATE LINKER:--disable-new-dtags)
 
 # A wheel cannot hold symbolic links, so each library is copied under the name that it is loaded by.
 install(CODE [[

@@ -30,6 +30,7 @@ Form form(bool montgomery) { return montgomery ? Form::montgomery : Form::canoni
 void bind_fields(nb::module_& module) {
     nb::class_<Field>(module, "Field")
         .def_static("parse", [](const std::string& text) { return Field::parse(text); })
+        .def_static("named", &Field::named)
         .def_prop_ro("name", &Field::name)
         .def_prop_ro("modulus", [](const Field& field) { return field.modulus().to_u64(); })
         .def_prop_ro("generator", [](const Field& field) { return field.generator().to_u64(); })

@@ -55,7 +55,7 @@ class Parameter:
 
     def __init__(self, what: str, spelling: str, language: str, fields: Mapping[str, Field | str | int]) -> None:
         self.what, self.spelling = what, spelling
-        self.dtype = _type_in(spelling, {name: name for name in ("goldilocks", "babybear", "koalabear")} | dict(fields))
+        self.dtype = _type_in(spelling, {field.name: field.name for field in _core.Field.named()} | dict(fields))
         self.is_written = not re.search(r"\b(const|_*constant)\b", spelling.partition("*")[0])
         has_three = self.dtype is not None and re.search(r"[a-z]3\b|, *3 *>", spelling)
         self.is_padded = has_three and language != "cuda" and "packed_" not in spelling

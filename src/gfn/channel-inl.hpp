@@ -57,7 +57,7 @@ public:
         split_row(row, x);
         for (size_t leaf = 0; leaf < pow2(log_leaves_); leaf += lanes) {
             const Leaves a = load_leaves(field, x, row, leaf, lanes / 2);
-            Square<u32> twice;
+            Square<u32> twice{};
             for (size_t i = 0; i < lanes; ++i) twice[i] = field.add_loose(a[lanes + i], a[lanes + i]);
             // Of the terms i and k - i of a coefficient, one is taken twice.
             store_leaves(x, leaf, [&](size_t k) HWY_ATTR {
@@ -105,7 +105,7 @@ private:
     HWY_INLINE Leaves load_leaves(const F& field, const u32* x, size_t row, size_t leaf, size_t first_wrapped) const {
         const Square<u32> coefficients = load_transposed(x + leaf * lanes, lanes);
         const V32 c = load(&leaf_roots_[(row << log_leaves_) + leaf]);
-        Leaves leaves;
+        Leaves leaves{};
         for (size_t j = 0; j < lanes; ++j) leaves[lanes + j] = field.tighten(coefficients[j]);
         for (size_t j = first_wrapped; j < lanes; ++j) leaves[j] = field.mul_montgomery(coefficients[j], c);
         return leaves;
@@ -113,7 +113,7 @@ private:
 
     template <typename Coefficient>
     static HWY_INLINE void store_leaves(u32* x, size_t leaf, Coefficient coefficient) {
-        Square<u32> product;
+        Square<u32> product{};
 #pragma GCC unroll 16
         for (size_t k = 0; k < lanes; ++k) product[k] = coefficient(k);
         product = transpose<u32>(product);

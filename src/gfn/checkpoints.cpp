@@ -4,6 +4,7 @@
 #include "gfn/records.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
+#include "support/stopwatch.hpp"
 
 namespace ringmill::gfn {
 namespace {
@@ -68,6 +69,9 @@ Checkpoints::Saved Checkpoints::read(const fs::path& path) const {
     saved.checkpoint.digits = file.get_digits(number);
     file.finish();
     if (is_zero(saved.checkpoint.digits.open())) file.refuse("its residue is zero");
+    const Checkpoint& state = saved.checkpoint;
+    if (state.base < 2 || state.base > GfnRing::max_multiplier) file.refuse(fmt::format("its base is {}", state.base));
+    if (!is_duration(state.seconds)) file.refuse(fmt::format("its work took {} seconds", state.seconds));
     if (number != number_ || identity != identity_) {
         fail<ForeignFile>("{} is a checkpoint of other work, on {}: remove it, or choose another stem", path.native(),
                           number.to_string());

@@ -1,6 +1,6 @@
 #include "gfn/gpu_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

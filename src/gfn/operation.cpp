@@ -2,6 +2,7 @@
 
 #include "gfn/digits.hpp"
 #include "gfn/gerbicz_li.hpp"
+#include "gfn/integer.hpp"
 
 namespace ringmill::gfn {
 namespace {
@@ -38,7 +39,7 @@ void Operation::fail_wiped() {
 
 bool Operation::ring_is_sound() {
     // After half of these steps the residue has filled every digit of the largest number.
-    const mpz_class exponent = ~u64{0};
+    const mpz_class exponent = integer_of(~u64{0});
     const Sealed start = digits_of_one(number_);
     GerbiczLi run(ring().engine(), {{2, exponent, start}}, 64, 8);
     while (run.position() > 0) run.advance_to(run.position() - 8);

@@ -7,6 +7,7 @@
 
 #include "gfn/digits.hpp"
 #include "gfn/gerbicz_li.hpp"
+#include "gfn/integer.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill::gfn {
@@ -85,15 +86,15 @@ Blinding Blinding::draw() {
 Claim blind(const GfnRing& ring, Claim claim, const Blinding& blinding) {
     Certificate& certificate = claim.certificate;
     GfnResidue start = ring.from_digits(certificate.start);
-    if (const mpz_class moved = mpz_class(blinding.shift) << certificate.steps; certificate.exponent > moved) {
+    if (const mpz_class moved = integer_of(blinding.shift) << certificate.steps; certificate.exponent > moved) {
         certificate.exponent -= moved;
-        raise(ring, start, 0, 2, blinding.shift);
+        raise(ring, start, 0, 2, integer_of(blinding.shift));
     }
     certificate.start = ring.digits(ring.power(start, blinding.power));
-    certificate.exponent = certificate.exponent * blinding.power + blinding.offset;
+    certificate.exponent = certificate.exponent * integer_of(blinding.power) + integer_of(blinding.offset);
 
     GfnResidue outcome = ring.power(ring.from_digits(claim.outcome), blinding.power);
-    raise(ring, outcome, 0, 2, blinding.offset);
+    raise(ring, outcome, 0, 2, integer_of(blinding.offset));
     claim.outcome = ring.digits(outcome);
     return claim;
 }

@@ -6,6 +6,7 @@
 #include "ringmill/gfn_report.hpp"
 #include "support/fail.hpp"
 #include "support/integers.hpp"
+#include "support/stopwatch.hpp"
 
 namespace ringmill {
 namespace {
@@ -81,6 +82,7 @@ GfnReport GfnReport::from_json(std::string_view text) try {
         report.*key = std::stoull(digits, nullptr, 16);
     }
     report.seconds = object.at("seconds");
+    if (!is_duration(report.seconds)) fail("no work takes {} seconds", report.seconds);
     return report;
 } catch (const std::exception& error) {
     fail("gfn: not a result: {}", error.what());

@@ -29,7 +29,10 @@ std::optional<SieveFile> SieveFile::load(const std::filesystem::path& path, cons
     file.get_bytes(std::as_writable_bytes(std::span(bits)));
     file.finish();
     for (u32 i = 0; i < 8 * bits.size(); ++i) {
-        if ((bits[i / 8] >> i % 8 & 1) != 0) loaded.survivors.bases.push_back(2 * (part.low / 2 + i));
+        if ((bits[i / 8] >> i % 8 & 1) == 0) continue;
+        const u32 b = loaded.survivors.bases.emplace_back(2 * (part.low / 2 + i));
+        if (b < part.low || b > part.high)
+            file.refuse(fmt::format("it has the base {}, which is outside its range", b));
     }
     return loaded;
 }

@@ -1,5 +1,5 @@
 // Pairs brackets. A < is one if it follows the name of a template, and a > comes before the expression ends.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "msl/global_built_ins.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

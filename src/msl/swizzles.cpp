@@ -1,6 +1,6 @@
 // `v.xy` becomes `v.ringmill_get_xy()`, or `v.ringmill_set_xy()` where it is assigned to. The translator does not know
 // v's type, so a struct that has a field of such a name gets those two functions too.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "msl/translate.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "msl/wrapper.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "msl/kernels/region.hpp"
 #include "msl/translate.hpp"

@@ -1,6 +1,6 @@
 #include "ntt/gpu_pass.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ntt/twiddles.hpp"
 #include "runtime/shared_table.hpp"

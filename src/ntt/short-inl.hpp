@@ -81,7 +81,7 @@ private:
         const u32* table = leaf_twiddles_.data();
         for (const u32* end = words + domain_.size(); words != end;
              words += lanes * lanes, table += 2 * lanes * (lanes - 1)) {
-            Square<u32> square;
+            Square<u32> square{};
 #pragma GCC unroll 16
             for (size_t i = 0; i < lanes; ++i) square[i] = load(words + i * lanes);
             if (splitting) square = transpose<u32>(square);

@@ -27,7 +27,7 @@ public:
     explicit Elements(const ntt::View& view) : Elements(view, view.length) {}
 
     [[nodiscard]] HWY_NOINLINE Element get(size_t index) const {
-        Element x;
+        Element x{};
         x.fill(splat<Word>(0));
         const Word* first = words_ + index * access_.element;
         if (is_interleaved(index, 2)) {

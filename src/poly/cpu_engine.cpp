@@ -104,8 +104,8 @@ public:
         const Word* table = coset.inverses.words.as<Word>().data();
         const Elements<Word> results(out);
         in_runs(period, 8, [&](size_t first, size_t end) HWY_ATTR {
-            std::array<Element, 64> squares;
-            std::array<Element, steps> products;
+            std::array<Element, 64> squares{};
+            std::array<Element, steps> products{};
             for (size_t i = first; i < end; i += lanes) {
                 squares[0] = field_.scale(x, powers_from(field_.base(), table, coset.inverses.digits, i, 0));
                 for (unsigned k = 1; k < coset.log_size; ++k) squares[k] = field_.mul(squares[k - 1], squares[k - 1]);
@@ -177,9 +177,9 @@ private:
         const Elements<Word> results(out);
         const F& base = field_.base();
         in_runs(out.length, steps, [&](size_t first, size_t end) HWY_ATTR {
-            std::array<Element, steps> adjugates;
-            std::array<V, steps> norms;
-            std::array<V, steps> earlier;
+            std::array<Element, steps> adjugates{};
+            std::array<V, steps> norms{};
+            std::array<V, steps> earlier{};
             V product = field_.one();
             const size_t count = ceil_div(end - first, lanes);
             for (size_t step = 0; step < count; ++step) {

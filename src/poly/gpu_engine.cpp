@@ -98,7 +98,7 @@ public:
             ceil_div(column_runs, pow2(job.log_across)) * ceil_div(job.rows, pow2(log_rows));
         const size_t along = kernel.group_size() >> job.log_across;
         const size_t wanted = std::max<size_t>(device_.info().compute_units * size_t{8} / groups_per_slice, 1);
-        job.slice_length = round_up(std::clamp(ceil_div(job.length, wanted), 16 * along, pow2(30)), along);
+        job.slice_length = round_up(std::clamp<u64>(ceil_div(job.length, wanted), 16 * along, pow2(30)), along);
         job.slices = ceil_div(job.length, job.slice_length);
 
         const Buffer<std::byte> sums = stream.scratch<std::byte>(job.columns * job.rows * job.slices * out.word_bytes);

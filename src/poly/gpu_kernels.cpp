@@ -1,6 +1,6 @@
 #include "poly/gpu_kernels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

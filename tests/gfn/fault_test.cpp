@@ -2,6 +2,7 @@
 #include "gfn/batch.hpp"
 #include "gfn/engine.hpp"
 #include "gfn/gerbicz_li.hpp"
+#include "gfn/integer.hpp"
 #include "gfn/powering.hpp"
 #include "tests/gfn/oracle.hpp"
 
@@ -97,7 +98,7 @@ TEST_P(GfnFaults, TheCheckFailsForAFaultAtAnyCall) {
     const Gfn number(6, 2000000000);
     Random random(3);
     const gfn::Sealed start = random_digits(number, random);
-    const mpz_class exponent = random.next();
+    const mpz_class exponent = gfn::integer_of(random.next());
     const auto passes = [&](Fault fault, u64 when, u64& calls) {
         const auto engine =
             std::make_shared<FaultyEngine>(stream, gfn::Members{number}, fault, [&](u64 call) { return call == when; });

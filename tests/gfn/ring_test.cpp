@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gfn/engine.hpp"
+#include "gfn/integer.hpp"
 #include "tests/gfn/oracle.hpp"
 
 namespace ringmill::test {
@@ -193,7 +194,8 @@ TEST_P(GfnArithmetic, LimbsAndPowersMatchGmp) {
             for (; value != 0; value >>= 64) limbs.push_back(value.get_ui());
             return limbs;
         };
-        for (const mpz_class& value : std::vector<mpz_class>{0, 1, f - 2, f - 1, f, f * f * random.next() + f / 3}) {
+        for (const mpz_class& value :
+             std::vector<mpz_class>{0, 1, f - 2, f - 1, f, f * f * gfn::integer_of(random.next()) + f / 3}) {
             const GfnResidue x = ring.from_limbs(limbs_of(value));
             EXPECT_TRUE(holds(ring, x, value));
             EXPECT_EQ(ring.limbs(x), limbs_of(value % f));

@@ -22,7 +22,7 @@ bool is_candidate(u32 b) {
 /// The least factor of the right form up to the depth, other than the number itself, or 0.
 u64 least_factor(unsigned n, u32 b, u64 depth) {
     mpz_class rest;
-    for (u64 p = pow2(n + 1) + 1; p <= depth; p += pow2(n + 1)) {
+    for (unsigned long p = pow2(n + 1) + 1; p <= depth; p += pow2(n + 1)) {
         mpz_powm_ui(rest.get_mpz_t(), mpz_class(b).get_mpz_t(), pow2(n), mpz_class(p).get_mpz_t());
         if (rest != p - 1) continue;
         mpz_ui_pow_ui(rest.get_mpz_t(), b, std::min<u64>(pow2(n), 64));

@@ -86,7 +86,7 @@ TEST_P(MetalCalls, MistakesAreRefusedBeforeTheLaunch) {
         EXPECT_FAILS(InputError, other, kernel.run(stream, {}, {Buffer<float>(foreign, 2), data, step, 2.0F}));
         EXPECT_FAILS(InputError, other, kernel.run(Stream(foreign), {}, {data, data, step, 2.0F}));
         if (other.starts_with("opencl")) {
-            EXPECT_FAILS(InputError, "it can on cuda, metal and cpu", Kernel(foreign, scale_source, "scale"));
+            EXPECT_FAILS(InputError, "it can on cuda, metal, cpu", Kernel(foreign, scale_source, "scale"));
         }
     }
     EXPECT_EQ(stream.download(data), std::vector<float>(4, 1));

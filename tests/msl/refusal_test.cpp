@@ -1,5 +1,5 @@
 // What the translator refuses before any compiler sees it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "msl/preprocess.hpp"
 #include "msl/translate.hpp"

@@ -1,7 +1,7 @@
 // Batches for tests, with their own arithmetic of places, and gaps that must stay as they are.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "field/modulus.hpp"
 #include "ringmill/batch.hpp"

@@ -115,7 +115,7 @@ protected:
         const auto [first, ratio] = first_point_and_ratio(field, options);
         for (size_t j = 0; j < count; j += std::max<size_t>(count - 1, 1)) {
             const std::vector<Word> coefficients = data.column(j, 0, options.input_order);
-            for (const size_t i : {n - 1, random.below(n)}) {
+            for (const size_t i : {n - 1, size_t{random.below(n)}}) {
                 const size_t place = data.place(j, place_in(options.output_order, i, n));
                 const u64 point = oracle::multiply(first, oracle::power(ratio, i, p), p);
                 ASSERT_EQ(stream.download(data.buffer.slice(place, 1))[0], oracle::evaluate(coefficients, point, p))
@@ -248,7 +248,7 @@ TEST_P(NttTransform, OneCallTakesMoreThanFourBillionElements) {
         stream.clear(data);
         stream.upload(data.slice(data.size() - 1), std::vector<u32>{7});
         Ntt(device, field, {.log_size = 20}).forward(stream, {data, {arrangement}});
-        for (const size_t i : {size_t{0}, size_t{1}, n - 1, random.below(n)}) {
+        for (const size_t i : {size_t{0}, size_t{1}, n - 1, size_t{random.below(n)}}) {
             const size_t last = arrangement == Arrangement::row_major ? i * count + count - 1 : (count - 1) * n + i;
             const u64 power = oracle::power(field.root_of_unity(20).to_u64(), i * (n - 1), babybear_prime);
             EXPECT_EQ(stream.download(data.slice(last, 1))[0], oracle::multiply(7, power, babybear_prime));

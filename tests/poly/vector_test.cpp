@@ -22,8 +22,10 @@ TEST(PolyExtension, HostArithmeticMatchesTheOracle) {
 
 // A binomial is irreducible just when no two elements that are not zero have the product zero.
 TEST(PolyExtension, ExactlyTheReducibleBinomialsAreRefused) {
-    for (const auto& [p, degree] : {std::pair<u64, unsigned>{3, 2}, {3, 4}, {5, 2}, {5, 4}, {7, 2}, {13, 2}}) {
-        const auto element = [p = p](u64 i) { return Coefficients{i % p, i / p % p, i / p / p % p, i / p / p / p}; };
+    for (const auto& each : {std::pair<u64, unsigned>{3, 2}, {3, 4}, {5, 2}, {5, 4}, {7, 2}, {13, 2}}) {
+        const u64 p = each.first;
+        const unsigned degree = each.second;
+        const auto element = [&](u64 i) { return Coefficients{i % p, i / p % p, i / p / p % p, i / p / p / p}; };
         const u64 size = oracle::power(p, degree, 1000);
         for (u64 c = 0; c < p; ++c) {
             bool reducible = false;
@@ -31,8 +33,7 @@ TEST(PolyExtension, ExactlyTheReducibleBinomialsAreRefused) {
                 for (u64 b = 1; b <= a; ++b)
                     reducible |= Oracle{p, degree, c}.multiply(element(a), element(b)) == Coefficients{};
             }
-            const std::string message =
-                message_of<InputError>([p = p, degree = degree, c] { Extension(Field(p), degree, c); });
+            const std::string message = message_of<InputError>([&] { Extension(Field(p), degree, c); });
             EXPECT_EQ(message.find("reducible") != std::string::npos, reducible) << p << ' ' << degree << ' ' << c;
         }
     }
