@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/mpi\\.cpp$")
 add_executable(ringmill_program ${sources})
 set_target_properties(ringmill_program PROPERTIES OUTPUT_NAME ringmill)
 target_include_directories(ringmill_program PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ringmill_program PRIVATE ringmill_core ringmill_bench ringmill_internals CLI11::CLI11)
+target_link_libraries(ringmill_program PRIVATE ringmill_core ringmill_bench ringmill_selftest ringmill_internals CLI11::CLI11)
 
 # MPI's flags reach only its own file.
 add_library(ringmill_mpi STATIC mpi.cpp)

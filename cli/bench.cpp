@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/command_line.hpp"
+#include "cli/device_choice.hpp"
 #include "cli/output.hpp"
 #include "support/fail.hpp"
 

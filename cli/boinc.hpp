@@ -1,7 +1,7 @@
 // The program as an application of BOINC's client. Without a client, its API runs stand-alone.
 #pragma once
 
-#include "cli/command_line.hpp"
+#include "cli/device_choice.hpp"
 #include "ringmill/gfn_job.hpp"
 
 namespace ringmill::cli {

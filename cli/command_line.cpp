@@ -18,14 +18,6 @@ void refuse_empty_values(std::span<char*> words) {
     }
 }
 
-std::string requested_device(const std::string& name) {
-    const char* preset = std::getenv("RINGMILL_DEVICE");
-    const std::string requested = to_lower(name.empty() && preset != nullptr ? preset : name);
-    return requested == "auto" ? "" : requested;
-}
-
-std::string backend_of(const std::string& id) { return id.substr(0, id.find(':')); }
-
 }  // namespace
 
 void Arguments::word_flag(const std::string& word, bool& target, const std::string& help) {
@@ -78,28 +70,6 @@ void Arguments::positionals(const std::string& name, std::vector<std::string>& t
         }
         if (required && target.empty()) throw CLI::RequiredError(name);
     });
-}
-
-void DeviceChoice::declare(Arguments& arguments, const std::string& aliases) {
-    arguments.option("--device", "NAME",
-                     "auto, cpu, cuda, opencl, metal or an id from 'ringmill devices' ($RINGMILL_DEVICE)",
-                     [this](const std::string& text) { name = text; });
-    arguments.option(aliases + "--threads", "N", "Host threads (default: one for each core)",
-                     [this](const std::string& text) {
-                         options.threads = parse_number("--threads", text, std::numeric_limits<unsigned>::max());
-                     });
-}
-
-std::string DeviceChoice::backend() const { return backend_of(requested_device(name)); }
-
-bool DeviceChoice::names_one() const { return requested_device(name) != backend(); }
-
-std::vector<DeviceInfo> DeviceChoice::devices_of_backend() const {
-    const std::string wanted = backend().empty() ? backend_of(automatic_device()) : backend();
-    for (const BackendReport& report : survey_devices()) {
-        if (report.backend == wanted) return report.devices;
-    }
-    return {};
 }
 
 Exit dispatch(const std::vector<NamedCommand>& commands, int argc, char** argv) {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "cli/exit.hpp"
-#include "ringmill/device.hpp"
 #include "support/text.hpp"
 
 namespace CLI {
@@ -45,23 +44,6 @@ public:
 private:
     CLI::App& parser_;
     std::vector<char*>& words_;
-};
-
-/// --device and --threads.
-struct DeviceChoice {
-    /// `aliases` are other names of --threads, each followed by a comma.
-    void declare(Arguments& arguments, const std::string& aliases = {});
-    [[nodiscard]] Device open() const { return Device::open(name, options); }
-
-    /// The back end that the name or the environment asks for, if any, and whether they name one of its devices.
-    [[nodiscard]] std::string backend() const;
-    [[nodiscard]] bool names_one() const;
-
-    /// Those of the back end that `open` would use.
-    [[nodiscard]] std::vector<DeviceInfo> devices_of_backend() const;
-
-    std::string name;
-    DeviceOptions options;
 };
 
 class Command {

@@ -1,8 +1,9 @@
 // ringmill commit.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
+#include "cli/device_choice.hpp"
 #include "cli/digest_list.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
@@ -71,10 +72,10 @@ private:
 
     /// A file that cannot be read does not stop the others. A result that cannot be written does.
     [[nodiscard]] Exit take(Ranks& ranks, const CommitKey& key, const Stream& stream, const std::string& file) const {
+        if (check_) return check_list(key, stream, file, list_options_, json_);
         std::optional<CommitTree> tree;
         Commitment commitment;
         try {
-            if (check_) return check_list(key, stream, file, list_options_, json_);
             std::error_code missing;
             if (ranks.size() > 1 && file != "-" && std::filesystem::is_regular_file(file, missing)) {
                 tree = commit_on_all(ranks, key, stream, file);
@@ -86,9 +87,13 @@ private:
             complain(error.what());
             return Exit::bad_input;
         }
-        show(commitment, file);
-        if (output_) commitment.save(*output_);
-        if (tree_) tree->save(*tree_);
+        deliver({[&] { show(commitment, file); },
+                 [&] {
+                     if (output_) commitment.save(*output_);
+                 },
+                 [&] {
+                     if (tree_) tree->save(*tree_);
+                 }});
         return Exit::done;
     }
 

@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
+#include "ringmill/device.hpp"
 
 namespace ringmill::cli {
 namespace {

@@ -2,72 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/digest_lines.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "support/fail.hpp"
-#include "support/text.hpp"
+#include "support/integers.hpp"
 
 namespace ringmill::cli {
 namespace {
-
-constexpr size_t digest_digits = 64;
-
-struct Entry {
-    std::string digest;
-    std::string file;
-};
-
-std::optional<std::string> unescaped(std::string_view name) {
-    std::string plain;
-    for (size_t i = 0; i < name.size(); ++i) {
-        if (name[i] != '\\') {
-            plain += name[i];
-            continue;
-        }
-        const size_t which = ++i < name.size() ? std::string_view("\\nr").find(name[i]) : name.npos;
-        if (which == name.npos) return std::nullopt;
-        plain += "\\\n\r"[which];
-    }
-    return plain;
-}
-
-/// The digest, a blank, perhaps another or a star, and the name.
-std::optional<Entry> parse_entry(std::string_view line) {
-    const bool is_escaped = line.starts_with('\\');
-    line.remove_prefix(is_escaped ? 1 : 0);
-    if (line.find_first_not_of("0123456789abcdefABCDEF") != digest_digits ||
-        line.find_first_of(" \t") != digest_digits || line.find('\0') != line.npos) {
-        return std::nullopt;
-    }
-    std::string_view name = line.substr(digest_digits + 1);
-    if (name.size() > 1 && (name[0] == ' ' || name[0] == '*')) name.remove_prefix(1);
-    const std::optional<std::string> file = is_escaped ? unescaped(name) : std::string(name);
-    if (!file || file->empty()) return std::nullopt;
-    return Entry{to_lower(line.substr(0, digest_digits)), *file};
-}
-
-struct List {
-    explicit List(const std::string& name) {
-        const std::string contents = read_list(name, GiB);
-        std::string_view text = without_byte_order_mark(contents);
-        for (size_t number = 1; !text.empty(); ++number) {
-            std::string_view line = text.substr(0, text.find('\n'));
-            text.remove_prefix(std::min(line.size() + 1, text.size()));
-            if (line.ends_with('\r')) line.remove_suffix(1);
-            line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-            if (line.empty() || line[0] == '#') continue;
-            if (std::optional<Entry> entry = parse_entry(line); entry && !(name == "-" && entry->file == "-")) {
-                entries.push_back(*std::move(entry));
-            } else {
-                improper.push_back(number);
-            }
-        }
-        if (entries.empty()) fail("{} has no line of the form DIGEST  FILE, in UTF-8", name);
-    }
-
-    std::vector<Entry> entries;
-    std::vector<size_t> improper;  ///< The numbers of lines.
-};
 
 bool is_missing(const std::string& file) {
     std::error_code error;
@@ -75,9 +17,16 @@ bool is_missing(const std::string& file) {
            error == std::errc::no_such_file_or_directory;
 }
 
+std::optional<DigestLines> read_digests(const std::string& list) try {
+    return DigestLines(read_list(list, GiB), list);
+} catch (const InputError& error) {
+    complain(error.what());
+    return std::nullopt;
+}
+
 enum Verdict { matches, differs, unreadable };
 
-Verdict judge(const CommitKey& key, const Stream& stream, const Entry& entry) try {
+Verdict judge(const CommitKey& key, const Stream& stream, const DigestLines::Entry& entry) try {
     return key.commit(stream, open_with_progress(entry.file)).digest() == entry.digest ? matches : differs;
 } catch (const InputError& error) {
     complain(error.what());
@@ -101,9 +50,11 @@ void ListOptions::declare(Arguments& arguments) {
 
 Exit check_list(const CommitKey& key, const Stream& stream, const std::string& list, const ListOptions& options,
                 bool json) {
-    const List parsed(list);
+    const std::optional<DigestLines> lines = read_digests(list);
+    if (!lines) return Exit::bad_input;
+    const DigestLines& parsed = *lines;
     std::array<size_t, 3> counts{};
-    for (const Entry& entry : parsed.entries) {
+    for (const DigestLines::Entry& entry : parsed.entries) {
         if (options.ignore_missing && is_missing(entry.file)) continue;
         const Verdict verdict = judge(key, stream, entry);
         ++counts[verdict];

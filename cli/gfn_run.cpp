@@ -13,18 +13,6 @@
 namespace ringmill::cli {
 namespace {
 
-/// Each of the two places gets the result even if the other cannot.
-void record(const GfnReport& report, const GfnRun& run) {
-    const std::string shown = run.json ? report.to_json() : report.line();
-    try {
-        if (run.mode != GfnMode::verify) append_line(results_file, report.line());
-    } catch (const InputError&) {
-        print(shown);
-        throw;
-    }
-    print(shown);
-}
-
 /// Adds a line, in place of any that differs only in its time and in its ckey, which -s draws at random.
 void replace_result(const std::string& path, const std::string& result) {
     const auto fixed_part = [](std::string_view line) {
@@ -62,7 +50,10 @@ void GfnRun::run() const {
     catch_interruptions();
     const GfnReport report = GfnReport::run(job, mode, stem + ".proof", stem + ".cert");
     progress.reset();
-    record(report, *this);
+    deliver({[&] {
+                 if (mode != GfnMode::verify) append_line(results_file, report.line());
+             },
+             [&] { print(json ? report.to_json() : report.line()); }});
     job.remove_checkpoints();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/boinc.hpp"
+#include "cli/device_choice.hpp"
 #include "ringmill/gfn_report.hpp"
 
 namespace ringmill::cli {

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "cli/command_line.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
@@ -5,6 +7,8 @@
 int main(int argc, char** argv) {
     using namespace ringmill::cli;
     distrust_exits(true);
+    // A closed pipe and a limit on files are then errors of the write, which leave time to save the work.
+    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
     Exit status = Exit::failed;
     try {
         std::vector<NamedCommand> commands;

@@ -1,6 +1,7 @@
 // ringmill open and ringmill verify.
 #include <nlohmann/json.hpp>
 
+#include "cli/device_choice.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/parameters.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -11,6 +12,9 @@ void print(std::string_view text);
 
 /// One line. Bytes that are not UTF-8, as a file's name may hold, become U+FFFD.
 void print_json(const nlohmann::ordered_json& object);
+
+/// Gives a result to each of its places, even if another cannot take it, and then throws the first error.
+void deliver(std::initializer_list<std::function<void()>> writes);
 
 /// A line on standard error.
 void complain(std::string_view message);

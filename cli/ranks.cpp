@@ -7,9 +7,9 @@
 
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
-#include "runtime/wait.hpp"
 #include "support/fail.hpp"
 #include "support/parallel.hpp"
+#include "support/wait.hpp"
 
 namespace ringmill::cli {
 namespace {
@@ -121,7 +121,7 @@ void Ranks::take_in() {
 }
 
 void Ranks::wait_for(const std::function<bool()>& condition) {
-    runtime::wait_until([&] {
+    wait_until([&] {
         take_in();
         return condition();
     });

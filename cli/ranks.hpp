@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "cli/command_line.hpp"
+#include "cli/device_choice.hpp"
 #include "cli/mpi.hpp"
 
 namespace ringmill::cli {

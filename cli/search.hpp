@@ -1,7 +1,7 @@
 // ringmill gfn --list and --range.
 #pragma once
 
-#include "cli/command_line.hpp"
+#include "cli/device_choice.hpp"
 #include "ringmill/gfn_search.hpp"
 
 namespace ringmill::cli {

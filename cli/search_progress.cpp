@@ -1,6 +1,6 @@
 #include "cli/search_progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -20,12 +20,14 @@ class ProgramTest(unittest.TestCase):
         (self.folder / name).write_bytes(data)
         return name
 
-    def run_program(self, *arguments, status=0, env=None, **options):
+    def run_program(self, *arguments, status=0, env=None, launcher=(), **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         if "stdin" not in options:
             options.setdefault("input", b"")
         environment = os.environ | (env or {})
-        result = subprocess.run([PROGRAM, *arguments], cwd=self.folder, env=environment, check=False, **options)
+        result = subprocess.run(
+            [*launcher, PROGRAM, *arguments], cwd=self.folder, env=environment, check=False, **options
+        )
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 

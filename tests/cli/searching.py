@@ -7,7 +7,6 @@ import re
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 from harness import FULL, PROGRAM, ProgramTest
 
@@ -19,9 +18,8 @@ def primes_in(text):
 
 
 def children_of(process):
-    return [
-        int(word) for path in Path(f"/proc/{process.pid}/task").glob("*/children") for word in path.read_text().split()
-    ]
+    listing = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True, check=False)
+    return [int(word) for word in listing.stdout.split()]
 
 
 class SearchTest(ProgramTest):

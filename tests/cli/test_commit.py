@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import subprocess
+import sys
 import time
 import unittest
 
@@ -24,14 +25,15 @@ class Commit(ProgramTest):
         self.assertEqual(self.output("commit", "m", "empty", "-", input=MESSAGE), expected)
 
     def test_odd_names_stay_names(self):
-        names = ["a b", "[x,y]", "verify", 'q"{}', os.fsdecode(b"\xff"), "--json", "-x", "--", "++"]
+        odd, in_json = ("ß", "ß") if sys.platform == "darwin" else (os.fsdecode(b"\xff"), "\ufffd")  # APFS wants UTF-8.
+        names = ["a b", "[x,y]", "verify", 'q"{}', odd, "--json", "-x", "--", "++"]
         for name in [*names, "a\nb\\c"]:
             self.write(name, MESSAGE)
         self.assertEqual(self.output("commit", "--", *names), "".join(f"{DIGEST}  {name}\n" for name in names))
         self.assertEqual(self.output("commit", *names[:5]), "".join(f"{DIGEST}  {name}\n" for name in names[:5]))
         self.assertEqual(self.output("commit", "a\nb\\c"), f"\\{DIGEST}  a\\nb\\\\c\n")
         lines = self.output("commit", "--json", 'q"{}', "a\nb\\c", names[4]).splitlines()
-        self.assertEqual([json.loads(line)["file"] for line in lines], ['q"{}', "a\nb\\c", "\ufffd"])
+        self.assertEqual([json.loads(line)["file"] for line in lines], ['q"{}', "a\nb\\c", in_json])
 
     def test_every_option_reaches_the_commitment(self):
         self.write("b", hashlib.shake_128(b"b").digest(100001))

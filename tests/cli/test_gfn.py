@@ -1,6 +1,7 @@
 import contextlib
 import itertools
 import json
+import os
 import random
 import re
 import resource
@@ -118,6 +119,8 @@ class GfnTest(ProgramTest):
         self.assertEqual(self.names(), before)
 
     def test_a_result_that_cannot_be_appended_is_still_printed(self):
+        if not os.path.exists("/dev/full"):
+            self.skipTest("needs /dev/full")
         (self.folder / "results.txt").symlink_to("/dev/full")
         self.assert_line(self.gfn(*COMPOSITE, status=2), RESIDUES)
 
@@ -141,7 +144,6 @@ class GfnTest(ProgramTest):
 
     def test_a_proof_that_cannot_be_written_loses_neither_the_verdict_nor_the_work(self):
         def allow_only_checkpoints():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 
         arguments = ["gfn", "--device", "cpu", "-p", *COMPOSITE]

@@ -1,6 +1,6 @@
 import json
 
-from harness import ProgramTest
+from harness import FULL, ProgramTest
 
 
 class Program(ProgramTest):
@@ -31,22 +31,21 @@ class Program(ProgramTest):
         self.assertGreaterEqual(len(rows), 15)
         self.assertTrue(all(row["ok"] for row in rows))
 
-    def test_a_damaged_cache_is_rebuilt(self):
-        if not any(row.get("id") == "opencl:0" for row in self.rows("devices")):
-            self.skipTest("needs an OpenCL device")
-        cache = self.folder / "cache"
-        expected = self.output("commit", "--device", "cpu", "-", input=b"abc")
+    def test_random_trials_pass_and_each_can_be_repeated(self):
+        trials = ("selftest", "--device", "cpu", "--trials")
+        rows = self.rows(*trials, "300" if FULL else "30", "--seed", "1")
+        self.assertEqual(sorted(row["seed"] for row in rows if row["ok"]), list(range(1, 301 if FULL else 31)))
+        self.assertEqual(self.rows(*trials, "1", "--seed", str(rows[7]["seed"])), [rows[7]])
+        self.assertRegex(
+            self.output("selftest", "--device", "cpu", "--minutes", "1e-12"), r"\nseed \d+\n.*\n1 of 1 checks"
+        )
+        self.assert_refused("--seed needs", "selftest", "--seed", "1")
+        self.assert_refused("above 0", "selftest", "--minutes", "0")
 
-        def commit_and_list_cache():
-            environment = {"RINGMILL_CACHE_DIR": str(cache)}
-            self.assertEqual(self.output("commit", "--device", "opencl", "-", input=b"abc", env=environment), expected)
-            return {entry: entry.stat().st_ino for entry in cache.iterdir()}
-
-        first = commit_and_list_cache()
-        self.assertEqual(commit_and_list_cache(), first)
-        damaged = min(first)
-        damaged.write_bytes(damaged.read_bytes()[:-1])
-        self.assertEqual({entry for entry, _ in commit_and_list_cache().items() - first.items()}, {damaged})
+    def test_a_failed_trial_says_how_to_repeat_it(self):
+        trial = ("selftest", "--device", "cpu", "--trials", "1", "--seed", "5")
+        lines = self.output(*trial, status=3, env={"RINGMILL_LIMITS": "memory=1"})
+        self.assertRegex(lines, r"FAILED  5 .*out of memory.*\n.* --seed 5 --trials 1\n0 of 1 checks passed")
 
     def test_bench_reports_checked_cases(self):
         names = self.output("bench", "--list").split()

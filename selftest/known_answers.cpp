@@ -1,13 +1,13 @@
 // The answers come from plain-integer models in Python, which share no code with the library.
-#include "cli/known_answers.hpp"
+#include "selftest/known_answers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ringmill/ringmill.hpp"
 #include "support/shake.hpp"
 #include "support/text.hpp"
 
-namespace ringmill::cli {
+namespace ringmill::selftest {
 namespace {
 
 std::vector<std::byte> sample_message(std::string_view word, size_t length) {
@@ -160,4 +160,4 @@ std::vector<KnownAnswer> known_answers() {
     return checks;
 }
 
-}  // namespace ringmill::cli
+}  // namespace ringmill::selftest

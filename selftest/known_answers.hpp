@@ -6,7 +6,7 @@
 
 #include "ringmill/stream.hpp"
 
-namespace ringmill::cli {
+namespace ringmill::selftest {
 
 /// A computation, and what an independent program gave for it.
 struct KnownAnswer {
@@ -17,4 +17,4 @@ struct KnownAnswer {
 
 std::vector<KnownAnswer> known_answers();
 
-}  // namespace ringmill::cli
+}  // namespace ringmill::selftest

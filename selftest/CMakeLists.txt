@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ringmill_selftest STATIC ${sources})
+target_include_directories(ringmill_selftest PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(ringmill_selftest PRIVATE ringmill_core ringmill_internals)
+ringmill_join_sources(ringmill_selftest)
