@@ -1,34 +1,42 @@
 #include "tests/common/cuda_compile.hpp"
-#include "commit/gpu_hasher.hpp"
+
+#include "commit/gpu_plan.hpp"
 #include "commit/matrix_plan.hpp"
 #include "commit/parameters.hpp"
 
 namespace ringmill::test {
 namespace {
 
-void compile_plan(const CommitParameters& p, int architecture) {
-    const auto ring = ntt::Domain::standard(Field(p.modulus), floor_log2(p.degree), true);
-    const commit::GpuPlan plan(cuda_limits(architecture), commit::shape_of(p), ring);
-    if (const auto matrices = commit::MatrixPlan::find(cuda_limits(architecture), commit::shape_of(p), ring)) {
-        expect_compiles(matrices->accumulate, architecture);
+RINGMILL_CARD_SUITE(CudaCommit);
+
+TEST_P(CudaCommit, TheHashesDoNotSpill) {
+    for (const char* preset : {"default", "zpu", "fermat"}) {
+        const CommitParameters p = CommitParameters::preset(preset);
+        const auto matrices = commit::MatrixPlan::find(card, commit::shape_of(p), Field(p.modulus));
+        EXPECT_EQ(matrices.has_value(), card.has_matrix_units);
+        if (matrices) expect_no_spills(matrices->accumulate);
     }
-    for (const auto& kernel : {plan.prepare_key, plan.accumulate, plan.add_slices, plan.finish}) {
-        expect_compiles(kernel, architecture);
-    }
+    const commit::Shape shape = commit::shape_of({});
+    expect_no_spills(commit::GpuPlan(card, shape, commit::ring_of(shape, Field::koalabear())).accumulate);
 }
 
-TEST(CudaCompile, TheCommitmentAtEveryDegree) {
-    for (u32 degree = 32; degree <= 4096; degree *= 2) {
-        compile_plan({.degree = degree}, 90);
-        if (full() || degree == 256)
-            compile_plan({.modulus = 4293918721, .degree = degree, .rank = 5, .digit_bits = 16}, 75);
+TEST_P(CudaCommit, EveryKernelCompiles) {
+    std::vector<CommitParameters> cases{{.degree = 512, .rank = 2, .digit_bits = 16},
+                                        {.modulus = 4293918721, .degree = 256, .rank = 5, .digit_bits = 16}};
+    for (u32 degree = 32; full() && GetParam() == 90 && degree <= 4096; degree *= 2)
+        cases.push_back({.degree = degree});
+    for (const CommitParameters& p : cases) {
+        const commit::Shape shape = commit::shape_of(p);
+        const commit::GpuPlan plan(card, shape, commit::ring_of(shape, Field(p.modulus)));
+        for (const auto& kernel : {plan.prepare_key, plan.accumulate, plan.add_slices, plan.finish})
+            expect_compiles(kernel);
+        if (const auto matrices = commit::MatrixPlan::find(card, shape, Field(p.modulus)))
+            expect_compiles(matrices->accumulate);
     }
-    compile_plan({.degree = 512, .rank = 2, .digit_bits = 16}, 80);
-}
-
-TEST(CudaCompile, TheRingsKernels) {
+    for (const char* file : {"commit/kernels/regroup.cl", "commit/kernels/fold_rows.cl"})
+        expect_compiles({.file = file, .group_size = 256});
     for (const char* name : {"lift", "recombine", "sum_products", "decompose", "recompose", "measure"}) {
-        expect_compiles({.file = std::string("ring/kernels/") + name + ".cl", .group_size = 256}, 90);
+        expect_compiles({.file = std::string("ring/kernels/") + name + ".cl", .group_size = 256});
     }
 }
 

@@ -5,22 +5,29 @@
 namespace ringmill::test {
 namespace {
 
-TEST(CudaCompile, GeneralizedFermatNumbers) {
-    const std::vector<std::pair<Gfn, int>> cases{{{17, 514400002}, 90}, {{21, 3000000}, 90}, {{23, 150000}, 75}};
-    for (const auto& [number, architecture] : std::span(cases).first(full() ? cases.size() : 1)) {
-        const gfn::GpuPlan plan(cuda_limits(architecture), gfn::Packing(number));
-        for (const char* name : {"split_strips", "merge_strips", "turn_strips"}) {
-            expect_compiles(plan.strip_kernel(name), architecture);
-        }
-        for (const bool squaring : {false, true}) expect_compiles(plan.row_kernel(squaring), architecture);
+RINGMILL_CARD_SUITE(CudaGfn);
+
+TEST_P(CudaGfn, AStepDoesNotSpill) {
+    const std::vector<std::pair<Gfn, size_t>> cases{
+        {{17, 514400002}, 1}, {{20, 6000000}, 1}, {{21, 3000000}, 1}, {{23, 150000}, 1}, {{16, 550000000}, 33}};
+    for (const auto& [number, members] : std::span(cases).first(full() ? cases.size() : 1)) {
+        const gfn::GpuPlan plan(card, gfn::Packing(number), members);
+        expect_no_spills(plan.strip_kernel("turn_strips"));
+        expect_no_spills(plan.row_kernel(true));
     }
-    DeviceInfo small = cuda_limits(75);
-    small.max_group_size = 64;
-    const gfn::GpuPlan divided(small, gfn::Packing(Gfn(17, 3000000)));
-    expect_compiles(divided.division_kernel(divided.divisions.at(0), ntt::Direction::merge), 75);
+}
+
+TEST_P(CudaGfn, TheOtherKernelsCompile) {
+    card.max_group_size = 64;
+    const gfn::GpuPlan plan(card, gfn::Packing(Gfn(17, 3000000)));
+    for (const runtime::KernelSpec& kernel :
+         {plan.strip_kernel("split_strips"), plan.strip_kernel("merge_strips"), plan.row_kernel(false),
+          plan.division_kernel(plan.divisions.at(0), ntt::Direction::merge)}) {
+        expect_compiles(kernel);
+    }
     for (const char* file : {"gfn/kernels/flush.cl", "gfn/kernels/schoolbook.cl", "gfn/kernels/find_roots.cl",
                              "gfn/kernels/strike.cl", "runtime/kernels/put_bytes.cl"}) {
-        expect_compiles({file, runtime::Defines().set("PIECE_BYTES", 256), 1}, 90);
+        expect_compiles({file, runtime::Defines().set("PIECE_BYTES", 256), 1});
     }
 }
 

@@ -7,29 +7,42 @@
 namespace ringmill::test {
 namespace {
 
-void compile_plan(u64 p, unsigned log_size, ntt::Direction direction, ntt::Lowest lowest, int architecture) {
+using ntt::Direction;
+
+RINGMILL_CARD_SUITE(CudaNtt);
+
+std::vector<ntt::PassPlan> passes_for(const DeviceInfo& card, u64 p, unsigned log_size, Direction direction,
+                                      ntt::Lowest lowest = ntt::Lowest::rows) {
     const ntt::Network network{.modulus = Modulus(p),
                                .direction = direction,
                                .log_size = log_size,
                                .root = Field(p).root_of_unity(log_size).to_u64()};
-    for (const ntt::PassPlan& plan : ntt::plan_passes(cuda_limits(architecture), network, lowest, ntt::Load::heavy))
-        expect_compiles(plan.kernel, architecture);
+    return ntt::plan_passes(card, network, lowest, ntt::Load::heavy);
 }
 
-TEST(CudaCompile, TheTransformsPasses) {
-    using ntt::Direction;
-    using ntt::Lowest;
-    compile_plan(goldilocks_prime, 20, Direction::merge, Lowest::rows, 90);
-    compile_plan(babybear_prime, 24, Direction::split, Lowest::rows, 90);
-    compile_plan(babybear_prime, 16, Direction::merge, Lowest::rows, 90);
-    compile_plan(prime_60, 14, Direction::split, Lowest::transposed, 75);
-    for (const size_t word_bytes : {4, 8}) {
-        expect_compiles(ntt::Reversal::tile_kernel(cuda_limits(90), word_bytes), 90);
-        expect_compiles(ntt::Reversal::pair_kernel(cuda_limits(90), word_bytes), 90);
+TEST_P(CudaNtt, LongTransformsDoNotSpill) {
+    const std::vector<std::tuple<u64, unsigned, Direction>> cases{
+        {goldilocks_prime, 20, Direction::merge}, {babybear_prime, 16, Direction::merge},
+        {babybear_prime, 24, Direction::split},   {goldilocks_prime, 20, Direction::split},
+        {goldilocks_prime, 24, Direction::split}, {babybear_prime, 20, Direction::split}};
+    for (const auto& [p, log_size, direction] : std::span(cases).first(full() ? cases.size() : 3)) {
+        for (const ntt::PassPlan& pass : passes_for(card, p, log_size, direction)) expect_no_spills(pass.kernel);
     }
-    for (unsigned variant = 0; full() && variant < 17 * 4; ++variant) {
-        compile_plan(variant / 2 % 2 == 0 ? goldilocks_prime : babybear_prime, variant / 4,
-                     static_cast<Direction>(variant % 2), Lowest::rows, 90);
+}
+
+TEST_P(CudaNtt, OtherVariantsCompile) {
+    for (const ntt::PassPlan& pass : passes_for(card, prime_60, 14, Direction::split, ntt::Lowest::transposed)) {
+        expect_compiles(pass.kernel);
+    }
+    for (const size_t word_bytes : {4, 8}) {
+        expect_compiles(ntt::Reversal::tile_kernel(card, word_bytes));
+        expect_compiles(ntt::Reversal::pair_kernel(card, word_bytes));
+    }
+    for (unsigned variant = 0; full() && GetParam() == 90 && variant < 17 * 4; ++variant) {
+        const u64 p = variant / 2 % 2 == 0 ? goldilocks_prime : babybear_prime;
+        for (const ntt::PassPlan& pass : passes_for(card, p, variant / 4, static_cast<Direction>(variant % 2))) {
+            expect_compiles(pass.kernel);
+        }
     }
 }
 
