@@ -1,24 +1,34 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+set(RINGMILL_TEST_FOLDERS "*" CACHE STRING "The folders of tests to build")
+list(TRANSFORM RINGMILL_TEST_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp ${patterns})
+list(REMOVE_DUPLICATES sources)
 if(NOT RINGMILL_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "/cuda_[a-z_]*\\.cpp$")
 endif()
-add_executable(ringmill_tests ${sources})
+add_executable(ringmill_tests ${sources} ../cli/digest_lines.cpp)
 ringmill_join_sources(ringmill_tests)
-target_include_directories(ringmill_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ringmill_tests PRIVATE ringmill_core ringmill_internals GTest::gtest_main)
-target_compile_definitions(ringmill_tests PRIVATE RINGMILL_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+target_link_libraries(ringmill_tests PRIVATE ringmill_selftest GTest::gtest_main)
 target_compile_options(ringmill_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(ringmill_fuzzer EXCLUDE_FROM_ALL fuzzer.cpp fuzz/targets.cpp ../cli/digest_lines.cpp)
+target_link_options(ringmill_fuzzer PRIVATE -fsanitize=fuzzer)
+
+foreach(target ringmill_tests ringmill_fuzzer)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${target} PRIVATE ringmill_core ringmill_internals ZLIB::ZLIB)
+    target_compile_definitions(${target} PRIVATE RINGMILL_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+endforeach()
 
 # Tests keep their compiled kernels in the build folder, not in the user's caches.
 set(caches RINGMILL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/ringmill POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 # PoCL compiles each kernel once and does not vectorise it, which takes less than half the time.
 set(pocl POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
 function(ringmill_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
-    add_test(NAME ${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS;ENVIRONMENT")
+    add_test(NAME ${name} COMMAND ${test_COMMAND} CONFIGURATIONS ${test_CONFIGURATIONS} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${pocl};${test_ENVIRONMENT}" TIMEOUT 3600)
 endfunction()
 
@@ -37,6 +47,16 @@ ringmill_test(cli COMMAND Python3::Interpreter -B -m unittest discover --start-d
                           RINGMILL_HAS_BOINC=${RINGMILL_HAS_BOINC})
 # The longest start first, so that no core is idle at the end.
 set_tests_properties(ntt commit gfn poly cli PROPERTIES COST 100)
+
+# `ctest -C Threads` adds the tests for ThreadSanitizer, and `-C Full` the suite on smaller OpenCL devices.
+ringmill_test(concurrent COMMAND ringmill_tests --gtest_filter=*Threads*:*Parallel*:Commit*:*Host*:Runtime* CONFIGURATIONS Threads)
+ringmill_test(selftest COMMAND ringmill_program selftest --device cpu --threads 4 --seed 1 --trials 30 CONFIGURATIONS Threads)
+set(subjects --gtest_filter=Runtime*:Field*:Ntt*:Poly*:Ring*:Commit*:Gfn*)
+set(quickly ${CMAKE_COMMAND} -E env --unset=RINGMILL_TEST_FULL RINGMILL_TEST_DEVICES=opencl)
+ringmill_test(limits_of_apple COMMAND ${quickly} RINGMILL_LIMITS=group=256,local=32768 $<TARGET_FILE:ringmill_tests> ${subjects}
+              CONFIGURATIONS Full)
+ringmill_test(limits_of_least COMMAND ${quickly} RINGMILL_LIMITS=group=64,local=16384 $<TARGET_FILE:ringmill_tests> ${subjects}
+              CONFIGURATIONS Full)
 
 ringmill_test(metal_form COMMAND ringmill_tests --gtest_filter=*.Small*/metal_form* ENVIRONMENT RINGMILL_TEST_DEVICES=metal-form)
 
