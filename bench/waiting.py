@@ -24,10 +24,6 @@ def ones(count: int) -> np.typing.NDArray[np.uint64]:
     return np.ones((count, 2**20), np.uint64)
 
 
-def first_step(n: int, b: int) -> object:
-    return rm.gfn.Ring(n, b).square(3, times=2)
-
-
 def small_tests(count: int) -> object:
     return rm.gfn.search(10, [10**9 - 2 * i for i in range(count)])
 
@@ -53,8 +49,9 @@ def measure_first_calls() -> None:
         "ntt/babybear/2^20": partial(rm.ntt, ones(1).astype(np.uint32), "babybear"),
         "extend/goldilocks/2^20": partial(rm.extend, ones(1), "goldilocks", 2),
         "evaluate/goldilocks/2^20": partial(rm.evaluate, ones(1), [2, 3], "goldilocks"),
-        "gfn/17": partial(first_step, 17, 514400002),
-        "gfn/20": partial(first_step, 20, 6000000),
+        "gfn/17/set-up": partial(rm.gfn.Ring, 17, 514400002),
+        "gfn/20/set-up": partial(rm.gfn.Ring, 20, 6000000),
+        "gfn/23/set-up": partial(rm.gfn.Ring, 23, 150000),
     }
     for name, work in cases.items():
         with tempfile.TemporaryDirectory() as cache:

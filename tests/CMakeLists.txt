@@ -26,10 +26,12 @@ endforeach()
 set(caches RINGMILL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/ringmill POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 # PoCL compiles each kernel once and does not vectorise it, which takes less than half the time.
 set(pocl POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
+# Tests run side by side, so a thread that spins would take the core of the one that it waits for.
+set(threads OMP_WAIT_POLICY=passive)
 function(ringmill_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS;ENVIRONMENT")
     add_test(NAME ${name} COMMAND ${test_COMMAND} CONFIGURATIONS ${test_CONFIGURATIONS} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${pocl};${test_ENVIRONMENT}" TIMEOUT 3600)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${pocl};${threads};${test_ENVIRONMENT}" TIMEOUT 3600)
 endfunction()
 
 # One process for each subject, whose suites start with its name, and one for all other suites.

@@ -138,13 +138,11 @@ private:
         outbox_.send(multipliers_.slice(0, multipliers.size()).as<std::byte>(), std::as_bytes(multipliers));
     }
 
-    /// Each takes a second or two the first time, so they are compiled side by side.
     void compile_kernels() const {
         std::vector kernels{&multiply_rows_, &square_rows_, &merge_strips_, &split_strips_};
         if (!mailboxes_.empty()) kernels.push_back(&turn_strips_);
         for (const Division& each : divisions_) kernels.insert(kernels.end(), {&each.split, &each.merge});
-        parallel_for(device().backend().host_threads(), kernels.size(),
-                     [&](size_t i, unsigned /*worker*/) { kernels[i]->prepare(); });
+        Kernel::prepare(kernels);
     }
 
     void split(const Buffer<u32>& to, const Register& x) {

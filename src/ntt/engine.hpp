@@ -16,6 +16,9 @@ public:
     /// blocks, from `first_block` on. With `reverse`, it is then put in the other order.
     virtual void run(const Stream& stream, const View& in, const View& out, size_t first_block, bool reverse) const = 0;
 
+    /// Compiles what the first such run would.
+    virtual void prepare(const View& /*in*/, const View& /*out*/, bool /*reverse*/) const {}
+
     [[nodiscard]] virtual size_t table_bytes() const = 0;
 };
 

@@ -21,13 +21,17 @@ public:
           reversal_(device, network.modulus.word_bytes()) {}
 
     void run(const Stream& stream, const View& in, const View& out, size_t first_block, bool reverse) const override {
-        const bool contiguous = in.strides.element == 1 && out.strides.element == 1;
-        if (reverse && contiguous && try_transposed(stream, in, out, first_block)) return;
-        const View* from = &in;
-        for (const GpuPass& pass : passes_for(contiguous ? Lowest::rows : Lowest::columns, out)) {
-            pass.run(stream, *std::exchange(from, &out), out, first_block);
+        if (const Passes* passes = transposing_passes(in, out, reverse)) {
+            return run_through_scratch(*passes, stream, in, out, first_block);
         }
+        const View* from = &in;
+        for (const GpuPass& pass : plain_passes(in, out))
+            pass.run(stream, *std::exchange(from, &out), out, first_block);
         if (reverse) reversal_.run(stream, out, out);
+    }
+
+    void prepare(const View& in, const View& out, bool reverse) const override {
+        if (transposing_passes(in, out, reverse) == nullptr) (void)plain_passes(in, out);
     }
 
     [[nodiscard]] size_t table_bytes() const override {
@@ -41,13 +45,30 @@ public:
     }
 
 private:
-    /// Saves the reversal's trip through memory, by going through scratch memory. False if there is no such plan.
-    bool try_transposed(const Stream& stream, const View& in, const View& out, size_t first_block) const {
-        const size_t fitting = std::min(scratch_bytes_ / (out.length * out.word_bytes), out.count);
-        if (fitting == 0) return false;
-        const Passes& passes = passes_for(Lowest::transposed, out.polynomials(0, fitting));
-        for (size_t first = 0; first < out.count && !passes.empty(); first += fitting) {
-            const size_t count = std::min(fitting, out.count - first);
+    static bool are_rows(const View& in, const View& out) {
+        return in.strides.element == 1 && out.strides.element == 1;
+    }
+
+    /// The polynomials that fit the scratch memory.
+    [[nodiscard]] size_t fitting(const View& out) const {
+        return std::min(scratch_bytes_ / (out.length * out.word_bytes), out.count);
+    }
+
+    [[nodiscard]] const Passes& plain_passes(const View& in, const View& out) const {
+        return passes_for(are_rows(in, out) ? Lowest::rows : Lowest::columns, out);
+    }
+
+    /// They save the reversal's trip through memory, by going through scratch memory. Null if there is no such plan.
+    [[nodiscard]] const Passes* transposing_passes(const View& in, const View& out, bool reverse) const {
+        if (!reverse || !are_rows(in, out) || fitting(out) == 0) return nullptr;
+        const Passes& passes = passes_for(Lowest::transposed, out.polynomials(0, fitting(out)));
+        return passes.empty() ? nullptr : &passes;
+    }
+
+    void run_through_scratch(const Passes& passes, const Stream& stream, const View& in, const View& out,
+                             size_t first_block) const {
+        for (size_t first = 0; first < out.count; first += fitting(out)) {
+            const size_t count = std::min(fitting(out), out.count - first);
             const View to = out.polynomials(first, count);
             const View between = View::scratch(stream, to, to.length);
             for (const GpuPass& pass : passes) {
@@ -55,16 +76,17 @@ private:
                          &pass == &passes.back() ? to : between, first_block);
             }
         }
-        return !passes.empty();
     }
 
     [[nodiscard]] const Passes& passes_for(Lowest lowest, const View& out) const {
         const Load load = out.count * out.length < device_.info().compute_units * 32 * KiB ? Load::light : Load::heavy;
         return passes_[2 * static_cast<size_t>(lowest) + static_cast<size_t>(load)].get([&] {
             auto passes = std::make_unique<Passes>();
+            std::vector<const runtime::Kernel*> kernels;
             for (const PassPlan& plan : plan_passes(device_.info(), network_, lowest, load)) {
-                passes->emplace_back(device_, network_, plan);
+                kernels.push_back(&passes->emplace_back(device_, network_, plan).kernel());
             }
+            runtime::Kernel::prepare(kernels);  // So that a failure comes before any pass has changed the data.
             return passes;
         });
     }

@@ -58,7 +58,6 @@ GpuPass::GpuPass(const Device& device, const Network& network, const PassPlan& p
       kernel_(device, plan.kernel) {
     network.modulus.word_bits() == 32 ? make_tables<u32>(device, network, plan)
                                       : make_tables<u64>(device, network, plan);
-    kernel_.prepare();  // So that a failure to compile comes before any pass has changed the data.
 }
 
 template <typename Word>

@@ -10,6 +10,7 @@ class GpuPass {
 public:
     GpuPass(const Device& device, const Network& network, const PassPlan& plan);
 
+    [[nodiscard]] const runtime::Kernel& kernel() const { return kernel_; }
     [[nodiscard]] size_t table_bytes() const { return twiddles_.size() + twists_.size() + weights_.size(); }
 
     /// The arguments are those of Engine::run.

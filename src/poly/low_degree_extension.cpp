@@ -1,3 +1,5 @@
+#include <future>
+
 #include "ntt/reversal.hpp"
 #include "ntt/transform.hpp"
 #include "ringmill/polynomial.hpp"
@@ -39,10 +41,25 @@ struct LowDegreeExtension::State {
         const View target = View::of(extending, device, out, blocks * length, network.modulus.word_bytes());
         ntt::require_matching(extending, source, target);
         ntt::require_same_or_apart(extending, source, target);
+        const std::future<void> compiling = compile_meanwhile(source, target);
         for (const auto& [from, to] : ntt::base_field_parts(coefficients_of(stream, source), target)) {
-            engine.get([this] { return ntt::make_engine(device, network); })
-                .run(stream, from, to, first_block, options.output_order == Order::natural);
+            expansion().run(stream, from, to, first_block, reverses());
         }
+    }
+
+    [[nodiscard]] bool reverses() const { return options.output_order == Order::natural; }
+
+    [[nodiscard]] const ntt::Engine& expansion() const {
+        return engine.get([this] { return ntt::make_engine(device, network); });
+    }
+
+    /// In a first run, the expansion's kernels are compiled beside the interpolation's. A failure is left to its run.
+    [[nodiscard]] std::future<void> compile_meanwhile(const View& source, const View& target) const {
+        if (engine.peek() != nullptr || !device.info().is_gpu || device.backend().host_threads() == 1) return {};
+        return std::async([&] {
+            for (const auto& [from, to] : ntt::base_field_parts(source, target))
+                expansion().prepare(from, to, reverses());
+        });
     }
 
     /// In natural order.

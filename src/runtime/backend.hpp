@@ -61,7 +61,7 @@ struct KernelSource {
     size_t group_size = 0;   ///< Zero if each launch chooses.
     size_t local_bytes = 0;  ///< The most that a launch asks for.
 
-    /// Set if the text is a user's. Its errors are then InputErrors, and on CUDA its functions need no annotations.
+    /// Set if the text is a user's. Its errors are then InputErrors.
     std::string users_name;
 
     /// The size of the table that kernels/facts.hpp describes. The text defines it as a constant, or for OpenCL as a

@@ -6,6 +6,7 @@
 
 #include "runtime/checks.hpp"
 #include "support/fail.hpp"
+#include "support/parallel.hpp"
 
 namespace ringmill::runtime {
 namespace {
@@ -76,6 +77,12 @@ KernelSource assemble(const KernelSpec& spec) { return assemble(spec, embedded(s
 
 Kernel::Kernel(Device device, KernelSpec spec, std::string_view text) : Kernel(std::move(device), std::move(spec)) {
     compile(assemble(spec_, text));
+}
+
+void Kernel::prepare(std::span<const Kernel* const> kernels) {
+    if (kernels.empty()) return;
+    parallel_for(kernels[0]->device_.backend().host_threads(), kernels.size(),
+                 [&](size_t i, unsigned /*worker*/) { kernels[i]->program(); });
 }
 
 const Program& Kernel::program() const {

@@ -62,8 +62,8 @@ public:
 
     [[nodiscard]] size_t group_size() const { return spec_.group_size; }
 
-    /// Compiles now what the first launch would.
-    void prepare() const { program(); }
+    /// Compiles now what their first launches would. Each takes a second or two, so they are compiled side by side.
+    static void prepare(std::span<const Kernel* const> kernels);
 
     /// Arguments are Buffers, and values of exactly the kernel's types.
     template <typename... Args>

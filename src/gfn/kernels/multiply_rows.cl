@@ -9,6 +9,10 @@
 #include "gfn/kernels/leaf.cl"
 #include "ntt/kernels/group.cl"
 
+#define FOR_LEAVES(first) \
+    UNROLL                \
+    for (int first = 0; first < POINTS; first += LEAF)
+
 INLINE void load_and_split(PRIVATE word* v, GLOBAL const word* first, LOCAL word* tile, GLOBAL const Factor* twiddles) {
     FOR_POINTS(i) v[i] = first[i << COEFFICIENT_WINDOW];
     group_split(v, tile, twiddles, THREAD_INDEX);
@@ -32,11 +36,11 @@ KERNEL void multiply_rows(BUFFER(word, residues), BUFFER(const word, others), BU
     word x[POINTS];
     load_and_split(x, residues + first, tile, split_twiddles + table);
 #if SQUARING
-    FOR_POINTS(i) if (i % LEAF == 0) square_leaf(x + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
+    FOR_LEAVES(i) square_leaf(x + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
 #else
     word y[POINTS];
     load_and_split(y, others + first, tile, split_twiddles + table);
-    FOR_POINTS(i) if (i % LEAF == 0) multiply_leaf(x + i, y + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
+    FOR_LEAVES(i) multiply_leaf(x + i, y + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
 #endif
     group_merge(x, tile, merge_twiddles + table, THREAD_INDEX);
     FOR_POINTS(i)(residues + first)[i << COEFFICIENT_WINDOW] = x[i];

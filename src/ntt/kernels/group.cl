@@ -111,20 +111,19 @@ INLINE void twist(PRIVATE word* v, GLOBAL const Factor* twiddles, u32 thread_id,
 
 // Canonical coefficients to loose values. The whole group must call it.
 INLINE void group_split(PRIVATE word* v, LOCAL word* tile, GLOBAL const Factor* twiddles, u32 thread_id) {
-    UNROLL
-    for (int round = 0; round < ROUNDS; ++round) {
+    REPEAT(round, ROUNDS, {
         if (round > 0) exchange(v, tile, thread_id, round_window(round - 1), round_window(round));
         if (round > 0 || NEGACYCLIC || SUBTREE) twist(v, twiddles, thread_id, round, false);
         transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), false);
-    }
+    });
 }
 
 // Canonical values to canonical coefficients, times the length. The whole group must call it.
 INLINE void group_merge(PRIVATE word* v, LOCAL word* tile, GLOBAL const Factor* twiddles, u32 thread_id) {
-    UNROLL
-    for (int round = ROUNDS - 1; round >= 0; --round) {
+    REPEAT(undone, ROUNDS, {
+        const int round = ROUNDS - 1 - undone;
         transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), true);
         twist(v, twiddles, thread_id, round, true);
         if (round > 0) exchange(v, tile, thread_id, round_window(round), round_window(round - 1));
-    }
+    });
 }

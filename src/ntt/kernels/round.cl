@@ -63,21 +63,22 @@ INLINE void butterfly(PRIVATE lazy* x, PRIVATE lazy* y, int stage, int exponent)
 
 #endif
 
-// Transforms along `stages` bits of the index into v, from bit `low` up. Takes canonical values and gives loose ones.
 // Both directions use Cooley and Tukey's butterfly: splitting by node, merging by position and with inverse roots.
+INLINE void transform_stage(PRIVATE lazy* x, int low, int stages, int stage, bool merging) {
+    const int bit = merging ? low + stage : low + stages - 1 - stage;
+    UNROLL
+    for (int pair = 0; pair < POINTS / 2; ++pair) {
+        const int i = pair + (pair >> bit << bit);
+        const int exponent =
+            merging ? -(int)bit_field(i, low, stage) : reverse_small(bit_field(i, bit + 1, stage), stage);
+        butterfly(&x[i], &x[i | 1 << bit], stage, exponent);
+    }
+}
+
+// Transforms along `stages` bits of the index into v, from bit `low` up. Takes canonical values and gives loose ones.
 INLINE void transform_registers(PRIVATE word* v, int low, int stages, bool merging) {
     lazy x[POINTS];
     FOR_POINTS(i) x[i] = enter(v[i], bit_field(i, low, stages) == 0);
-    UNROLL
-    for (int stage = 0; stage < LOG_POINTS; ++stage) {
-        if (stage >= stages) continue;
-        const int bit = merging ? low + stage : low + stages - 1 - stage;
-        FOR_POINTS(i) {
-            if (bit_field(i, bit, 1) != 0) continue;
-            const int exponent =
-                merging ? -(int)bit_field(i, low, stage) : reverse_small(bit_field(i, bit + 1, stage), stage);
-            butterfly(&x[i], &x[i | 1 << bit], stage, exponent);
-        }
-    }
+    REPEAT(stage, LOG_POINTS, if (stage < stages) transform_stage(x, low, stages, stage, merging));
     FOR_POINTS(i) v[i] = leave(x[i]);
 }

@@ -87,7 +87,7 @@ int Compiler::nearest(int architecture) const {
 std::vector<std::string> Compiler::options(int architecture) const {
     const int target = nearest(architecture);
     return {fmt::format("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target), "--std=c++17",
-            "--ptxas-options=--verbose"};
+            "--device-as-default-execution-space", "--ptxas-options=--verbose"};
 }
 
 std::string Compiler::identity(int architecture) const {
@@ -114,7 +114,7 @@ Compiler::Output Compiler::compile(const KernelSource& source, int architecture)
     if (!source.users_name.empty()) {
         // Metal has designated initialisers, which NVRTC knows only as C++20.
         std::replace(words.begin(), words.end(), std::string("--std=c++17"), std::string("--std=c++20"));
-        words.insert(words.end(), {"--device-as-default-execution-space", "--disable-warnings"});
+        words.emplace_back("--disable-warnings");
     }
     std::vector<const char*> arguments;
     arguments.reserve(words.size());

@@ -23,6 +23,31 @@
 #define UNROLL_BY(count) PRAGMA(unroll count)
 #endif
 
+// An unrolled loop around other unrolled loops. NVRTC optimises inner loops first, while their indices are unknown, and
+// that takes many times as long as when it is given a copy of the body for each constant.
+#ifdef __CUDACC__
+template <int number>
+struct Constant {
+    static constexpr int value = number;
+};
+template <int count, typename Body>
+INLINE void repeat(Body body) {
+    if constexpr (count > 0) {
+        repeat<count - 1>(body);
+        body(Constant<count - 1>());
+    }
+}
+#define REPEAT(i, count, body)                       \
+    repeat<count>([&](auto constant) {               \
+        constexpr int i = decltype(constant)::value; \
+        body;                                        \
+    })
+#else
+#define REPEAT(i, count, body) \
+    UNROLL                     \
+    for (int i = 0; i < count; ++i) body
+#endif
+
 // A hint that global memory will soon be read.
 #ifdef HAS_PTX
 #define PREFETCH(address) asm volatile("prefetch.global.L1 [%0];" ::"l"(address))
