@@ -26,7 +26,8 @@ TEST(MetalRefusals, NameTheFeatureAndItsLine) {
         {"\nstruct [[gnu::packed]] A {};\nkernel void k(device A* a) {}", "source:2: packed: layouts in [["},
         {"kernel void k() {\n(]; }", "source:2: this ] has no ["},
         {"\nkernel void k() {", "source:2: this { is never closed"},
-        {"\n#include \"absent.h\"", "source:2: fatal error: absent.h"},
+        {"\n#include \"absent.h\"", "source:2: fatal error: "},  // Compilers word the rest differently.
+        {"#include \"absent.h\"", "absent.h"},
         {"kernel void a() {} kernel void b() {}", "no kernel k. It has a, b"},
         {"", "no kernel k, nor any other"},
         {std::string("k\0e\0", 4), "UTF-16"},
