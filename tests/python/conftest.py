@@ -1,6 +1,7 @@
 """Tests of the installed module. $RINGMILL_TEST_DEVICES names the devices for host arrays, by default the CPU."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("ringmill")
+
+# A shell starts a background job with Ctrl-C ignored, and the tests that interrupt endless work would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=DEVICES, scope="session")
