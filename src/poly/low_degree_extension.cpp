@@ -41,7 +41,7 @@ struct LowDegreeExtension::State {
         const View target = View::of(extending, device, out, blocks * length, network.modulus.word_bytes());
         ntt::require_matching(extending, source, target);
         ntt::require_same_or_apart(extending, source, target);
-        const std::future<void> compiling = compile_meanwhile(source, target);
+        [[maybe_unused]] const std::future<void> compiling = compile_meanwhile(source, target);
         for (const auto& [from, to] : ntt::base_field_parts(coefficients_of(stream, source), target)) {
             expansion().run(stream, from, to, first_block, reverses());
         }

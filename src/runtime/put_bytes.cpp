@@ -8,10 +8,10 @@ void put_bytes(const Stream& stream, const Buffer<std::byte>& to, std::span<cons
     if (!stream.device().info().runs_kernels) return stream.upload_async(to, from);
     Backend& backend = stream.device().backend();
     for (size_t first = 0; first < from.size(); first += put_bytes_piece) {
-        const Program& program = backend.put_bytes_program.get([&] {
+        const Program& program = *backend.put_bytes_program.get([&] {
             const KernelSpec spec{"runtime/kernels/put_bytes.cl", Defines().set("PIECE_BYTES", put_bytes_piece), 1};
             return std::make_unique<const Program*>(&backend.program(assemble(spec)));
-        })[0];
+        });
         const auto count = static_cast<u32>(std::min(put_bytes_piece, from.size() - first));
         std::array<std::byte, put_bytes_piece> piece{};
         std::copy_n(&from[first], count, piece.begin());

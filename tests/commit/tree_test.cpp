@@ -114,7 +114,8 @@ TEST_P(CommitTrees, AnUpdateReadsOnlyTheBlocksThatChangedAndFailsWhole) {
     size_t read = 0;
     size_t limit = 300;
     const SeekableSource source{[&](u64 offset, std::span<std::byte> into) {
-                                    if ((read += into.size()) > limit) throw InputError("the disk is gone");
+                                    read += into.size();
+                                    if (read > limit) throw InputError("the disk is gone");
                                     std::ranges::copy(std::span(message).subspan(offset, into.size()), into.begin());
                                 },
                                 message.size()};

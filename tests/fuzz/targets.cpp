@@ -57,13 +57,13 @@ struct Committed {
     CommitKey key{on_cpu().device(), tree.commitment().parameters, {.allow_weak = true}};
 };
 
-void use_commitment(std::string bytes) {
+void use_commitment(const std::string& bytes) {
     const Commitment commitment = Commitment::from_json(bytes);
     require([&] { return Commitment::from_json(commitment.to_json()) == commitment; },
             "a commitment is read as it is written");
 }
 
-void use_opening(std::string bytes) {
+void use_opening(const std::string& bytes) {
     static const Committed sampled;
     const Commitment commitment = sampled.tree.commitment();
     const Opening opening = Opening::load(TemporaryFolder().write("opening", bytes), commitment);
@@ -73,7 +73,8 @@ void use_opening(std::string bytes) {
             "only true bytes are opened");
 }
 
-void use_tree(std::string bytes) {
+void use_tree(const std::string& given) {
+    std::string bytes = given;
     static const Committed sampled;
     constexpr size_t header = 80;
     if (bytes.size() >= header + sizeof(u32)) {
@@ -87,22 +88,21 @@ void use_tree(std::string bytes) {
     require(tree.commitment() == sampled.tree.commitment(), "a tree that is hashed anew is right");
 }
 
-void use_proof(std::string bytes) {
+void use_proof(const std::string& bytes) {
     static const u64 truth = GfnJob(on_cpu(), sampled_number).test().res64;
     const TemporaryFolder folder;
-    const auto proof = folder.write("proof", resealed(std::move(bytes)));
+    const auto proof = folder.write("proof", resealed(bytes));
     (void)GfnJob::number_in(proof);
     GfnJob job(on_cpu(), sampled_number);
     job.certify(proof, folder / "certificate");
     require(job.verify_proof(proof).res64 == truth, "only the true residue has a proof");
 }
 
-void use_certificate(std::string bytes) {
+void use_certificate(const std::string& bytes) {
     const size_t before_exponent = 16 + sizeof(i32) * sampled_number.digit_count();
     const size_t exponent = bytes.size() - std::min(bytes.size(), before_exponent + sizeof(u32));
     const TemporaryFolder folder;
-    GfnJob(on_cpu(), sampled_number)
-        .check_certificate(folder.write("certificate", resealed(std::move(bytes), exponent)));
+    GfnJob(on_cpu(), sampled_number).check_certificate(folder.write("certificate", resealed(bytes, exponent)));
 }
 
 /// A damaged checkpoint or sieve is no error, so the notice stands for one.
@@ -110,15 +110,15 @@ void refuse_damage(const std::string& notice) {
     if (notice.find("not a usable") != notice.npos) throw InputError(notice);
 }
 
-void use_checkpoint(std::string bytes) {
+void use_checkpoint(const std::string& bytes) {
     const TemporaryFolder folder;
-    const auto checkpoint = folder.write("g.test.a.ckpt", resealed(std::move(bytes)));
+    folder.write("g.test.a.ckpt", resealed(bytes));
     GfnJob(on_cpu(), sampled_number, {.stem = folder / "g", .on_notice = refuse_damage}).test();
 }
 
-void use_sieve(std::string bytes) {
+void use_sieve(const std::string& bytes) {
     const TemporaryFolder folder;
-    const auto sieve = folder.write("journal.6_91-111.sieve", resealed(std::move(bytes)));
+    folder.write("journal.6_91-111.sieve", resealed(bytes));
     GfnSearch search(on_cpu(), GfnRange{6, 91, 111, 1000},
                      {.journal = folder / "journal", .job = {.on_notice = refuse_damage}});
     for (const Gfn& number : search.take([](const Gfn&) { return 99; })) {
@@ -126,7 +126,7 @@ void use_sieve(std::string bytes) {
     }
 }
 
-void use_journal(std::string bytes) {
+void use_journal(const std::string& bytes) {
     const TemporaryFolder folder;
     const GfnSearchOptions options{.journal = folder.write("journal", bytes), .results = folder / "results"};
     const std::vector<Gfn> list{{1, 6}, {1, 10}, {1, 12}};
@@ -134,7 +134,7 @@ void use_journal(std::string bytes) {
     require([&] { return GfnSearch(on_cpu(), list, options).status().left == 0; }, "a finished search stays finished");
 }
 
-void use_list(std::string bytes) {
+void use_list(const std::string& bytes) {
     const std::vector<Gfn> numbers =
         parse_gfn_list(bytes, "list", bytes.starts_with('#') ? std::optional(8U) : std::nullopt);
     std::string lines;
@@ -142,21 +142,21 @@ void use_list(std::string bytes) {
     require([&] { return parse_gfn_list(lines, "list") == numbers; }, "a list is read as it is written");
 }
 
-void use_report(std::string bytes) {
+void use_report(const std::string& bytes) {
     const GfnReport report = GfnReport::from_json(bytes);
     require([&] { return Gfn::parse(report.line().substr(0, report.line().find(" is "))) == report.number; },
             "a line has its number");
     (void)report.to_json();
 }
 
-void use_digests(std::string bytes) {
+void use_digests(const std::string& bytes) {
     for (const auto& [digest, file] : cli::DigestLines(bytes, "list").entries) {
         require(digest.size() == 64 && !file.empty() && file.find('\0') == file.npos, "an entry is whole");
     }
 }
 
 /// As the preprocessor leaves it. The first character chooses the target.
-void use_kernel(std::string bytes) {
+void use_kernel(const std::string& bytes) {
     const std::vector<std::string> names = msl::kernel_names(bytes);
     if (names.empty()) throw InputError("no kernel");
     const std::string& name = names[bytes.size() % names.size()];

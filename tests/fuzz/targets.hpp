@@ -12,7 +12,7 @@ struct FuzzTarget {
     /// Whether the bytes were taken. Anything that it throws is a finding.
     [[nodiscard]] bool accepts(std::string_view bytes) const;
 
-    void (*use)(std::string bytes);
+    void (*use)(const std::string& bytes);
     std::vector<std::string> samples;  ///< All are accepted.
 };
 

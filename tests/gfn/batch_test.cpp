@@ -123,7 +123,7 @@ TEST_F(GfnBatches, ResumeInAnyCompany) {
             std::vector<Gfn> some{numbers[1]};
             std::copy_if(numbers.begin() + 2, numbers.end(), std::back_inserter(some),
                          [&](const Gfn&) { return random.below(2) == 0; });
-            options.should_stop = [polls = random.below(3)]() mutable { return polls == 0 || polls-- == 0; };
+            options.should_stop = [patience = random.below(3), polls = u64{0}]() mutable { return ++polls > patience; };
             EXPECT_FAILS(Interrupted, "Stopped at", test_gfn_batch(stream, some, mode, options));
         }
         options.should_stop = {};
