@@ -1,10 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-set(RINGMILL_TEST_FOLDERS "*" CACHE STRING "The folders of tests to build")
-list(TRANSFORM RINGMILL_TEST_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp ${patterns})
-list(REMOVE_DUPLICATES sources)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 if(NOT RINGMILL_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "/cuda_[a-z_]*\\.cpp$")
 endif()
@@ -16,7 +13,19 @@ target_compile_options(ringmill_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_executable(ringmill_fuzzer EXCLUDE_FROM_ALL fuzzer.cpp fuzz/targets.cpp ../cli/digest_lines.cpp)
 target_link_options(ringmill_fuzzer PRIVATE -fsanitize=fuzzer)
 
-foreach(target ringmill_tests ringmill_fuzzer)
+# As much of `scripts/test-build address` as CI can afford. The folders with parsers are compiled again with the
+# sanitizers, but for their vector code and the checks that are slowest to compile. The linker takes the rest from the library.
+file(GLOB sources CONFIGURE_DEPENDS ../src/support/*.cpp ../src/commit/*.cpp ../src/gfn/*.cpp fuzz/*.cpp support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(cpu_[a-z]*|lane_engine|version)\\.cpp$")
+add_executable(ringmill_sanitized_tests EXCLUDE_FROM_ALL ${sources} common/testing.cpp common/metal_form.cpp ../cli/digest_lines.cpp)
+ringmill_join_sources(ringmill_sanitized_tests)
+target_compile_options(ringmill_sanitized_tests PRIVATE -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                                                        -fno-sanitize=alignment,null,pointer-overflow,vptr)
+target_compile_definitions(ringmill_sanitized_tests PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_options(ringmill_sanitized_tests PRIVATE -fsanitize=address,undefined)
+target_link_libraries(ringmill_sanitized_tests PRIVATE OpenMP::OpenMP_CXX OpenSSL::Crypto GTest::gtest_main)
+
+foreach(target ringmill_tests ringmill_fuzzer ringmill_sanitized_tests)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE ringmill_core ringmill_internals ZLIB::ZLIB)
     target_compile_definitions(${target} PRIVATE RINGMILL_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
@@ -26,17 +35,23 @@ endforeach()
 set(caches RINGMILL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/ringmill POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 # PoCL compiles each kernel once and does not vectorise it, which takes less than half the time.
 set(pocl POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
+# Its optimiser takes longer than most tests' kernels run.
+set(unoptimised "-cl-opt-disable -DALWAYS_INLINE=")
 # Tests run side by side, so a thread that spins would take the core of the one that it waits for.
 set(threads OMP_WAIT_POLICY=passive)
 function(ringmill_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;CONFIGURATIONS;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 test OPTIMISED "" "COMMAND;CONFIGURATIONS;ENVIRONMENT")
+    if(NOT test_OPTIMISED)
+        list(APPEND test_ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=${unoptimised}")
+    endif()
     add_test(NAME ${name} COMMAND ${test_COMMAND} CONFIGURATIONS ${test_CONFIGURATIONS} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${pocl};${threads};${test_ENVIRONMENT}" TIMEOUT 3600)
 endfunction()
 
 # One process for each subject, whose suites start with its name, and one for all other suites.
-set(others "")
-foreach(subject Runtime Field Ntt Poly Ring Commit Gfn Metal Cuda)
+ringmill_test(gfn OPTIMISED COMMAND ringmill_tests --gtest_filter=Gfn*)
+set(others "Gfn*:")
+foreach(subject Runtime Field Ntt Poly Ring Commit Metal Cuda)
     string(TOLOWER ${subject} name)
     if(RINGMILL_HAS_CUDA OR NOT subject STREQUAL Cuda)
         ringmill_test(${name} COMMAND ringmill_tests --gtest_filter=${subject}*)
@@ -48,13 +63,14 @@ ringmill_test(cli COMMAND Python3::Interpreter -B -m unittest discover --start-d
               ENVIRONMENT RINGMILL=$<TARGET_FILE:ringmill_program> RINGMILL_HAS_MPI=${RINGMILL_HAS_MPI}
                           RINGMILL_HAS_BOINC=${RINGMILL_HAS_BOINC})
 # The longest start first, so that no core is idle at the end.
-set_tests_properties(ntt commit gfn poly cli PROPERTIES COST 100)
+set_tests_properties(gfn commit ntt cli PROPERTIES COST 100)
 
-# `ctest -C Threads` adds the tests for ThreadSanitizer, and `-C Full` the suite on smaller OpenCL devices.
+# `ctest -C Threads` adds the tests for ThreadSanitizer, and `-C Full` more on OpenCL: optimised, and on smaller devices.
 ringmill_test(concurrent COMMAND ringmill_tests --gtest_filter=*Threads*:*Parallel*:Commit*:*Host*:Runtime* CONFIGURATIONS Threads)
 ringmill_test(selftest COMMAND ringmill_program selftest --device cpu --threads 4 --seed 1 --trials 30 CONFIGURATIONS Threads)
 set(subjects --gtest_filter=Runtime*:Field*:Ntt*:Poly*:Ring*:Commit*:Gfn*)
 set(quickly ${CMAKE_COMMAND} -E env --unset=RINGMILL_TEST_FULL RINGMILL_TEST_DEVICES=opencl)
+ringmill_test(optimised OPTIMISED COMMAND ${quickly} $<TARGET_FILE:ringmill_tests> --gtest_filter=*.Small* CONFIGURATIONS Full)
 ringmill_test(limits_of_apple COMMAND ${quickly} RINGMILL_LIMITS=group=256,local=32768 $<TARGET_FILE:ringmill_tests> ${subjects}
               CONFIGURATIONS Full)
 ringmill_test(limits_of_least COMMAND ${quickly} RINGMILL_LIMITS=group=64,local=16384 $<TARGET_FILE:ringmill_tests> ${subjects}
@@ -71,7 +87,7 @@ if(RINGMILL_OCLGRIND)
     file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd "${RINGMILL_OCLGRIND}\n")
     set(oclgrind OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind RINGMILL_TEST_DEVICES=opencl OCLGRIND_CHECK_API=1
                  OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OMP_NUM_THREADS=1
-                 "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -DALWAYS_INLINE=")
+                 "OCLGRIND_BUILD_OPTIONS=${unoptimised}")
     set(finding "data race|Invalid (read|write)|divergence|Oclgrind - OpenCL|OCLGRIND FATAL")
     ringmill_test(oclgrind COMMAND ringmill_tests --gtest_filter=*.Small* ENVIRONMENT ${oclgrind})
     ringmill_test(oclgrind_control COMMAND ringmill_tests --gtest_filter=*PlantedRace* --gtest_also_run_disabled_tests

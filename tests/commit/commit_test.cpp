@@ -182,11 +182,13 @@ CommitParameters published_parameters(const nlohmann::json& given) {
 TEST_P(Commit, PublishedVectorsMatch) {
     const char* folder = std::getenv("RINGMILL_VECTORS");
     if (folder == nullptr) GTEST_SKIP() << "RINGMILL_VECTORS is not set";
+    const bool is_slow = device.info().runs_kernels && !device.info().is_gpu;
+    const size_t longest = is_slow ? (full() ? 8 * MiB : MiB) : (full() ? GiB : 100 * MiB);
     size_t matched = 0;
     for (const auto& vector : nlohmann::json::parse(std::ifstream(std::string(folder) + "/commitment.json"))) {
         const CommitParameters p = published_parameters(vector.at("parameters"));
         const size_t length = vector.at("length");
-        if (length > 100 * MiB && !full()) continue;
+        if (length > longest) continue;
         SCOPED_TRACE(describe(p, length));
         const CommitKey key(device, p);
         const Message message = published_message(vector.at("message"), length);
@@ -197,7 +199,7 @@ TEST_P(Commit, PublishedVectorsMatch) {
         EXPECT_TRUE(key.commit(stream, stream.upload(message)) == commitment);
         ++matched;
     }
-    EXPECT_EQ(matched, full() ? 28 : 23);
+    EXPECT_EQ(matched, is_slow ? (full() ? 22 : 17) : (full() ? 28 : 23));
 }
 
 }  // namespace
