@@ -33,13 +33,17 @@ KERNEL void multiply_rows(BUFFER(word, residues), BUFFER(const word, others), BU
     const u32 table = ((start >> (LOG_LENGTH + LOG_COLUMNS)) + THREAD_INDEX / TEAM_SIZE) * twiddle_count(ROUNDS);
     leaf_roots += (start + THREAD_INDEX * POINTS) / (2 * LEAF);
 
-    word x[POINTS];
-    load_and_split(x, residues + first, tile, split_twiddles + table);
+    word x[POINTS] = {0};
 #if SQUARING
+    load_and_split(x, residues + first, tile, split_twiddles + table);
     FOR_LEAVES(i) square_leaf(x + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
 #else
     word y[POINTS];
-    load_and_split(y, others + first, tile, split_twiddles + table);
+    UNROLL_BY(1)  // A second copy of the code would make the longest rows take seconds more to compile.
+    for (int operand = 0; operand < 2; ++operand) {
+        FOR_POINTS(i) y[i] = x[i];
+        load_and_split(x, (operand == 0 ? others : residues) + first, tile, split_twiddles + table);
+    }
     FOR_LEAVES(i) multiply_leaf(x + i, y + i, leaf_roots[i / (2 * LEAF)], i & LEAF);
 #endif
     group_merge(x, tile, merge_twiddles + table, THREAD_INDEX);
