@@ -121,9 +121,14 @@ TEST_P(RuntimeKernel, ALongWaitLeavesTheCoreIdleAndTheBuffersAlive) {
     std::_Exit(0);
 }
 
+/// Khronos's loader cuts this variable short where it lies, so a child process would find only the first driver.
+const char* const drivers_variable = std::getenv("OCL_ICD_FILENAMES");
+const std::string drivers_at_start = drivers_variable != nullptr ? drivers_variable : "";
+
 // A fault breaks the context for good, so it gets a process of its own.
 TEST_P(RuntimeKernel, AFaultIsAnError) {
     if (!device.info().is_gpu) GTEST_SKIP() << "a CPU's OpenCL driver runs kernels in the caller's process";
+    if (!drivers_at_start.empty()) ::setenv("OCL_ICD_FILENAMES", drivers_at_start.c_str(), 1);
     testing::FLAGS_gtest_death_test_style = "threadsafe";
     EXPECT_EXIT(write_far_out_of_bounds(stream), testing::ExitedWithCode(0), "illegal memory access|fault");
 }
