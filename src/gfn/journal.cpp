@@ -38,6 +38,7 @@ void Journal::read(const std::string& first_line) {
         fail("{} does not start with '{}': it is of another mode or release. Name another journal, as -f does",
              path.native(), first_line);
     }
+    if (file.eof()) return write_atomically(path, first_line + '\n', Writers::one);  // The line had no end.
     u64 whole_bytes = line.size() + 1;
     for (size_t number = 2; std::getline(file, line) && !file.eof(); ++number) {
         try {

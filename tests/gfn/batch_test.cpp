@@ -218,9 +218,10 @@ TEST_F(GfnBatches, ASearchFinishesABatchThatWasCutShortAtAnyByte) {
         const std::string completed = contents_of(options.results);
         EXPECT_EQ(completed.back() == '\n' ? completed : completed + '\n', results)
             << journal_bytes << ' ' << results_bytes;
+        EXPECT_EQ(GfnSearch(stream, list, options).status().left, 0) << journal_bytes;
     };
     const size_t written = journal.find("recorded");
-    for (size_t cut = journal.find('\n') + 1; cut < written; ++cut) expect_completed(cut, 0);
+    for (size_t cut = journal.find('\n'); cut < written; ++cut) expect_completed(cut, 0);
     for (size_t cut = 0; cut <= results.size(); ++cut) expect_completed(written, cut);
 }
 
