@@ -30,6 +30,11 @@ TEST_P(CudaNtt, LongTransformsDoNotSpill) {
     }
 }
 
+// Beside a driver, NVRTC would answer the second time from a cache of its own, with no report.
+TEST_P(CudaNtt, AKernelIsReportedOnEachTimeThatItIsCompiled) {
+    for (int time = 0; time < 2; ++time) expect_no_spills(ntt::Reversal::pair_kernel(card, 4));
+}
+
 TEST_P(CudaNtt, OtherVariantsCompile) {
     for (const ntt::PassPlan& pass : passes_for(card, prime_60, 14, Direction::split, ntt::Lowest::transposed)) {
         expect_compiles(pass.kernel);

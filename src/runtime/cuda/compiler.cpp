@@ -66,6 +66,7 @@ Compiler::Compiler(int newest_major)
     int minor = 0;
     api_->check(api_->nvrtcVersion(&major, &minor));
     version_ = fmt::format("{}.{}", major, minor);
+    has_cache_ = std::pair(major, minor) >= std::pair(12, 9);
 
     // NVRTC asks the loader for this by name, which finds it off the loader's path only if it is loaded already.
     if (Dl_info own{}; ::dladdr(reinterpret_cast<void*>(api_->nvrtcVersion), &own) != 0) {
@@ -111,6 +112,8 @@ Compiler::Output Compiler::compile(const KernelSource& source, int architecture)
     const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
 
     std::vector<std::string> words = options(architecture);
+    // Its own cache would keep a second copy of each kernel, and gives one back without the assembler's report.
+    if (has_cache_) words.emplace_back("--no-cache");
     if (!source.users_name.empty()) {
         // Metal has designated initialisers, which NVRTC knows only as C++20.
         std::replace(words.begin(), words.end(), std::string("--std=c++17"), std::string("--std=c++20"));

@@ -34,6 +34,7 @@ private:
 
     std::shared_ptr<const Api> api_;
     std::string version_;
+    bool has_cache_ = false;
     std::vector<int> architectures_;  // Rising.
 };
 
