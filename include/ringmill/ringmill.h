@@ -131,6 +131,8 @@ typedef struct ringmill_data {
 
 /* ---- Transforms and polynomials. Plans serve any stream of their device, from any thread ---- */
 
+/* Transforms, bit reversals and low-degree extensions take a prime field. Their data may still be of any `degree`. */
+
 typedef struct ringmill_ntt_options {
     size_t size;
     uint64_t input_bit_reversed, output_bit_reversed, shift, root, negacyclic;

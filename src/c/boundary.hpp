@@ -123,3 +123,14 @@ RINGMILL_HANDLE(ringmill_buffer, ringmill::Buffer<std::byte>);
 RINGMILL_HANDLE(ringmill_bytes, std::string);
 RINGMILL_HANDLE(ringmill_field, ringmill::Extension);
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
+
+namespace ringmill::c {
+
+/// For the calls that take a `Field` in C++.
+inline const Field& prime_field(const ringmill_field* field) {
+    if (of(field).degree() != 1)
+        fail("this call takes a prime field, not an extension of degree {}", of(field).degree());
+    return of(field).base();
+}
+
+}  // namespace ringmill::c

@@ -46,7 +46,7 @@ ringmill_status ringmill_ntt_new(const ringmill_stream* stream, const ringmill_f
     return create(plan, [&] {
         const ringmill_ntt_options given = read(options);
         return sized(field,
-                     Ntt(of(stream).device(), of(field).base(),
+                     Ntt(of(stream).device(), prime_field(field),
                          {log_size, order_of(given.input_bit_reversed), order_of(given.output_bit_reversed),
                           std::max<u64>(given.shift, 1), unless_zero<Scalar>(given.root), given.negacyclic != 0}));
     });
@@ -64,7 +64,9 @@ ringmill_status ringmill_ntt_inverse(const ringmill_ntt* plan, const ringmill_st
 
 ringmill_status ringmill_bit_reversal_new(const ringmill_stream* stream, const ringmill_field* field, uint32_t log_size,
                                           ringmill_bit_reversal** plan) {
-    return create(plan, [&] { return sized(field, BitReversal(of(stream).device(), log_size)); });
+    return create(plan, [&] {
+        return Sized<BitReversal>{BitReversal(of(stream).device(), log_size), prime_field(field).element_bytes()};
+    });
 }
 
 ringmill_status ringmill_bit_reversal_apply(const ringmill_bit_reversal* plan, const ringmill_stream* stream,
@@ -83,7 +85,7 @@ ringmill_status ringmill_lde_new(const ringmill_stream* stream, const ringmill_f
                                 unless_zero<Scalar>(given.shift),
                                 unless_zero<Scalar>(given.root),
                                 given.from_coefficients != 0};
-        return sized(field, LowDegreeExtension(of(stream).device(), of(field).base(), all));
+        return sized(field, LowDegreeExtension(of(stream).device(), prime_field(field), all));
     });
 }
 

@@ -30,7 +30,7 @@ Decomposition decomposition(u32 bits, u32 by_coefficient) {
 
 ringmill_status ringmill_ring_new(const ringmill_stream* stream, const ringmill_field* field, size_t degree,
                                   ringmill_ring** ring) {
-    return create(ring, [&] { return Ring(of(stream).device(), of(field).base(), degree); });
+    return create(ring, [&] { return Ring(of(stream).device(), prime_field(field), degree); });
 }
 
 ringmill_status ringmill_ring_multiply(const ringmill_ring* ring, const ringmill_stream* stream,
@@ -76,7 +76,7 @@ ringmill_status ringmill_ajtai_new(const ringmill_stream* stream, const ringmill
             narrow(given.rank, "the rank", usual.rank),
             narrow(given.columns, "columns", usual.columns),
             {narrow(given.digit_bits, "a digit's bits", usual.digits.bits), given.digits_are_signed != 0}};
-        return AjtaiHash(of(stream).device(), of(field).base(), all, array_of(key, key_words, "the key"));
+        return AjtaiHash(of(stream).device(), prime_field(field), all, array_of(key, key_words, "the key"));
     });
 }
 

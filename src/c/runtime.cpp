@@ -147,7 +147,7 @@ ringmill_status ringmill_field_extend(const ringmill_field* base, uint32_t degre
     return create(field, [&] {
         if (of(base).degree() != 1) fail("extension: its base must be a prime field");
         if (degree == 0 && constant != 0) fail("extension: a constant needs a degree");
-        return degree == 0 ? Extension::standard(of(base).base()) : Extension(of(base).base(), degree, constant);
+        return degree == 0 ? Extension::standard(prime_field(base)) : Extension(prime_field(base), degree, constant);
     });
 }
 

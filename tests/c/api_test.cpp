@@ -279,6 +279,22 @@ TEST_F(CApi, StructsOfEarlierAndLaterReleasesWork) {
     EXPECT_STATUS(RINGMILL_BAD_INPUT, "sizeof", plan());
 }
 
+TEST_F(CApi, AnExtensionIsNotTakenForItsBase) {
+    const auto refused = [](ringmill_status status) {
+        EXPECT_STATUS(RINGMILL_BAD_INPUT, "prime field, not an extension of degree 4", status);
+    };
+    Owned<ringmill_field> tower;
+    refused(ringmill_field_extend(field, 2, 11, &tower.handle));
+    Owned<ringmill_ntt> ntt;
+    refused(ringmill_ntt_new(stream, field, 4, nullptr, &ntt.handle));
+    Owned<ringmill_bit_reversal> reversal;
+    refused(ringmill_bit_reversal_new(stream, field, 4, &reversal.handle));
+    Owned<ringmill_lde> lde;
+    refused(ringmill_lde_new(stream, field, 4, 1, nullptr, &lde.handle));
+    Owned<ringmill_ring> ring;
+    refused(ringmill_ring_new(stream, field, 8, &ring.handle));
+}
+
 TEST_F(CApi, ErrorsAreStatusesAndEachThreadsOwn) {
     Owned<ringmill_buffer> buffer;
     EXPECT_STATUS(RINGMILL_OUT_OF_MEMORY, "memory", ringmill_buffer_new(stream, pow2(60), &buffer.handle));
