@@ -145,7 +145,6 @@ ringmill_status ringmill_field_new(const char* name, ringmill_field** field) {
 ringmill_status ringmill_field_extend(const ringmill_field* base, uint32_t degree, uint64_t constant,
                                       ringmill_field** field) {
     return create(field, [&] {
-        if (of(base).degree() != 1) fail("extension: its base must be a prime field");
         if (degree == 0 && constant != 0) fail("extension: a constant needs a degree");
         return degree == 0 ? Extension::standard(prime_field(base)) : Extension(prime_field(base), degree, constant);
     });
