@@ -14,7 +14,7 @@ using ntt::Direction;
 using runtime::Kernel;
 using runtime::Launch;
 
-/// So many steps of a run of squarings go to the device as one.
+/// Up to so many steps of a run of squarings go to the device as one.
 constexpr size_t replayed_steps = 128;
 
 using Table = Buffer<Factor<u32>>;
@@ -182,7 +182,7 @@ private:
     void turn(std::span<const u8> multipliers) {
         while (!multipliers.empty()) {
             // Replays of a few lengths serve every run.
-            const size_t steps = std::bit_floor(std::min(multipliers.size() / count(), replayed_steps));
+            const size_t steps = std::bit_floor(std::min(multipliers.size() / count(), steps_at_once()));
             send(multipliers.first(steps * count()));
             std::function<void()>& replay = replays_[steps];
             if (!replay) replay = make_replay(steps);
@@ -204,10 +204,14 @@ private:
         return stream().queue().make_replay(std::move(launches));
     }
 
+    /// A few milliseconds of work. Long steps come fewer at a time, which keeps a driver's queue from filling.
+    [[nodiscard]] size_t steps_at_once() const {
+        return std::bit_ceil(std::min<size_t>(replayed_steps, pow2(27) / digit_count()));
+    }
+
     void count_steps(size_t steps) {
         unpaced_steps_ += steps;
-        // A few milliseconds of work. Long steps come fewer at a time, which keeps a driver's queue from filling.
-        if (unpaced_steps_ < std::min<size_t>(replayed_steps, pow2(27) / digit_count())) return;
+        if (unpaced_steps_ < steps_at_once()) return;
         unpaced_steps_ = 0;
         throttle_.pace(stream());
     }

@@ -1,4 +1,4 @@
-// The last pass of one squaring and the first of the next, in place. Only for a device whose groups can wait.
+// The last pass of one squaring and the first of the next, in place. Only for NVIDIA's GPUs, whose groups can wait.
 //
 // Each segment posts its carry in the following one's mailbox, and then waits for its own. Every group posts before it
 // waits, and waits for the group before it, so none waits for long. The exception is a member's first, which waits for
@@ -15,7 +15,7 @@ INLINE i64 collect(GLOBAL volatile u64* mailbox) {
     u64 message = *mailbox;
     UNROLL_BY(1)
     for (u32 tries = 0; message == 0; ++tries) {
-        if (tries == 1 << 26) __trap();
+        if (tries == 1 << 26) asm volatile("trap;");
         message = *mailbox;
     }
     *mailbox = 0;

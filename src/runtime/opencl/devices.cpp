@@ -27,6 +27,12 @@ bool is_usable(cl_device_id device) {
            text(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" && text(device, CL_DEVICE_VERSION) >= "OpenCL 1.2";
 }
 
+/// OpenCL does not promise it. NVIDIA's cards since Volta do here what they do under CUDA.
+bool groups_can_wait(cl_device_id device) {
+    return text(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") != std::string::npos &&
+           property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+}
+
 FoundDevice describe(cl_device_id device) {
     std::vector<size_t> group_limits(property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
     OPENCL_CALL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, group_limits.size() * sizeof(size_t),
@@ -41,6 +47,7 @@ FoundDevice describe(cl_device_id device) {
              .max_buffer_bytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
              .max_group_size = std::min(property<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), group_limits.at(0)),
              .local_memory_bytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
+             .groups_can_wait = groups_can_wait(device),
              .vendor = text(device, CL_DEVICE_VENDOR)},
             fmt::format("{} {} {}", text(device, CL_DEVICE_VENDOR), text(device, CL_DEVICE_VERSION),
                         text(device, CL_DRIVER_VERSION)),
