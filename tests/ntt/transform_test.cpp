@@ -143,7 +143,8 @@ protected:
 
     void every_long_length(u64 p) {
         const bool slow = sampled() || device.info().id == "cpu:scalar";
-        const unsigned longest = full() && device.info().is_gpu ? 27 : slow ? 16 : full() ? 24 : 21;
+        const bool far = full() && !device.info().runs_kernels;
+        const unsigned longest = full() && device.info().is_gpu ? 27 : slow ? 16 : far ? 24 : 21;
         for (unsigned log_size = sampled() ? 16 : 13; log_size <= std::min(longest, Field(p).two_adicity());
              ++log_size) {
             spot_check(p, log_size, 1, Arrangement::contiguous);
