@@ -140,7 +140,7 @@ std::unique_ptr<Boinc> Boinc::join() { return std::make_unique<Application>(); }
 #else
 
 std::unique_ptr<ringmill::cli::Boinc> ringmill::cli::Boinc::join() {
-    fail("-boinc: this was built without BOINC. Install libboinc-app-dev and build it again");
+    fail("-boinc: this was built without BOINC. Run 'scripts/setup boinc' and build it again");
 }
 
 #endif

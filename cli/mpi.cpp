@@ -87,7 +87,7 @@ std::unique_ptr<Mpi> Mpi::join() { return std::make_unique<World>(); }
 #else
 
 std::unique_ptr<ringmill::cli::Mpi> ringmill::cli::Mpi::join() {
-    fail("this is one of several ranks, but it was built without MPI. Install MPI's headers and build it again");
+    fail("this is one of several ranks, but it was built without MPI. Run 'scripts/setup mpi' and build it again");
 }
 
 #endif
