@@ -31,8 +31,6 @@ foreach(target ringmill_tests ringmill_fuzzer ringmill_sanitized_tests)
     target_compile_definitions(${target} PRIVATE RINGMILL_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 endforeach()
 
-# Tests keep their compiled kernels in the build folder, not in the user's caches.
-set(caches RINGMILL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/ringmill POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 # PoCL compiles each kernel once and does not vectorise it, which takes less than half the time.
 set(pocl POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
 # Its optimiser takes longer than most tests' kernels run.
@@ -41,9 +39,13 @@ set(unoptimised "-cl-opt-disable -DALWAYS_INLINE=")
 set(threads OMP_WAIT_POLICY=passive)
 function(ringmill_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test OPTIMISED "" "COMMAND;CONFIGURATIONS;ENVIRONMENT")
+    # Compiled kernels stay in the build folder. Our cache cannot see PoCL's flags, so each setting has its own.
+    set(cache ${PROJECT_BINARY_DIR}/cache/optimised)
     if(NOT test_OPTIMISED)
+        set(cache ${PROJECT_BINARY_DIR}/cache/unoptimised)
         list(APPEND test_ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=${unoptimised}")
     endif()
+    set(caches RINGMILL_CACHE_DIR=${cache}/ringmill POCL_CACHE_DIR=${cache}/pocl)
     add_test(NAME ${name} COMMAND ${test_COMMAND} CONFIGURATIONS ${test_CONFIGURATIONS} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${caches};${pocl};${threads};${test_ENVIRONMENT}" TIMEOUT 3600)
 endfunction()
