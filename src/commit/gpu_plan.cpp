@@ -18,6 +18,9 @@ ntt::GroupShape choose_shape(const DeviceInfo& device, const ntt::Domain& ring) 
             if (shape.fits(ring, device)) return shape;
         }
     }
+    const ntt::GroupShape smallest{
+        .log_tile = ring.log_size, .log_points = std::min(6U, ring.log_size), .padded = false};
+    if (smallest.fits(ring, device)) return smallest;
     fail("commit: degree {} does not fit {}, which allows groups of {} threads with {} bytes of local memory",
          ring.size(), device.id, device.max_group_size, device.local_memory_bytes);
 }

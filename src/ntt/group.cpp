@@ -31,6 +31,7 @@ runtime::KernelSpec group_kernel(std::string file, std::span<const Domain> domai
         .set("LOG_TILE", shape.log_tile)
         .set("LOG_POINTS", shape.log_points)
         .set("LOG_COLUMNS", shape.log_columns)
+        .set("PADDED", shape.padded ? 1 : 0)
         .set("LOG_ROOTS", log_roots)
         .set("ROOTS", roots);
     if (domain.modulus.value() == goldilocks_prime) {

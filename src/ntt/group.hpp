@@ -16,11 +16,12 @@ struct GroupShape {
     unsigned log_points;  ///< A thread holds 2^log_points elements, and a round does as many stages. At most 6.
     unsigned log_columns = 0;
     unsigned log_cluster = 0;  ///< The tile is shared by so many groups of a cluster.
+    bool padded = true;        ///< Whether local memory has a spare word for each thread, against bank conflicts.
 
     [[nodiscard]] size_t group_size() const { return pow2(log_tile - log_points - log_cluster); }
 
-    /// A group's part of the tile, and a word of padding for each thread.
-    [[nodiscard]] size_t padded_words() const { return (pow2(log_points) + 1) * group_size(); }
+    /// A group's part of the tile, and the padding.
+    [[nodiscard]] size_t padded_words() const { return (pow2(log_points) + (padded ? 1 : 0)) * group_size(); }
 
     /// For the exchanges between rounds, if there are any.
     [[nodiscard]] size_t local_bytes(const Domain& domain) const {

@@ -72,7 +72,7 @@ TEST_P(Commit, EveryDegreeWithRandomParametersMatchesTheOracle) {
 TEST_P(Commit, LoweredLimitsChangeNothing) {
     if (!device.info().runs_kernels) GTEST_SKIP() << "the limits are those of kernels";
     const Message message = Random(4).vector<std::byte>(20000);
-    for (const auto& [threads, local_bytes] : {std::pair{256, 32 * KiB}, std::pair{64, 17 * KiB}}) {
+    for (const auto& [threads, local_bytes] : {std::pair{256, 32 * KiB}, std::pair{64, 16 * KiB}}) {
         const Stream limited(
             Device::open(GetParam(), {.group_size_limit = size_t(threads), .local_memory_limit = local_bytes}));
         for (const u32 degree : {1024, 4096}) {

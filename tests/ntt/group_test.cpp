@@ -51,11 +51,13 @@ RINGMILL_SUITE(NttGroup, kernel_devices());
 TEST_P(NttGroup, SmallShapesMatchHornersRule) {
     check(koalabear_prime, 7, true, {.log_tile = 9, .log_points = 3, .log_columns = 1});
     check(goldilocks_prime, 8, false, {.log_tile = 9, .log_points = 4});
+    check(babybear_prime, 7, false, {.log_tile = 8, .log_points = 3, .padded = false});
     check(4293918721, 2, true, {.log_tile = 6, .log_points = 3, .log_columns = 4});
 }
 
 TEST_P(NttGroup, RandomShapesMatchHornersRule) {
     Random random(1);
+    int fitted = 0;
     for (unsigned round = 0; round < (full() ? 52 : 13); ++round) {
         const unsigned log_size = round % 13;
         u64 p = 3;
@@ -64,8 +66,13 @@ TEST_P(NttGroup, RandomShapesMatchHornersRule) {
         const unsigned least_tile = std::max(log_size, log_points);
         const unsigned log_tile = least_tile + random.below(std::min(log_points + 8, 12U) - least_tile + 1);
         const unsigned log_columns = random.below(log_tile - log_size + 1);
-        check(p, log_size, random.below(2) == 1, {log_tile, log_points, log_columns});
+        const bool negacyclic = random.below(2) == 1;
+        const ntt::GroupShape shape{log_tile, log_points, log_columns};
+        if (!shape.fits(ntt::Domain::standard(Field(p), log_size, negacyclic), device.info())) continue;
+        check(p, log_size, negacyclic, shape);
+        ++fitted;
     }
+    EXPECT_GE(fitted, 4);
 }
 
 }  // namespace

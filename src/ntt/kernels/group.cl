@@ -49,7 +49,7 @@ INLINE u32 tile_index(int window, u32 thread_id, u32 i) {
 
 // Padding that spreads the lower of two windows over all banks, and leaves the higher one so.
 INLINE u32 padded(u32 index, int lower_window) {
-    return index + (index >> (lower_window + LOG_POINTS) << lower_window);
+    return PADDED ? index + (index >> (lower_window + LOG_POINTS) << lower_window) : index;
 }
 
 #if CLUSTER_SIZE > 1
