@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
 import time
@@ -115,9 +116,11 @@ class Commit(ProgramTest):
     def test_a_failure_to_start_threads_is_not_a_verdict(self):
         self.write("long", bytes(300_000))
         self.output("commit", "long", "-o", "c.json")
-        self.run_program(
-            "verify", "c.json", "long", "--device=cpu", "--threads=1024", status=3, env={"OMP_STACKSIZE": "1000G"}
-        )
+        command = [PROGRAM, "verify", "c.json", "long", "--device=cpu", "--threads=1024"]
+        environment = os.environ | {"OMP_STACKSIZE": "1000G"}
+        result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, check=False)
+        # GCC's OpenMP exits with 1, which the program turns into 3. LLVM's aborts.
+        self.assertEqual(result.returncode, -signal.SIGABRT if b"OMP: Error" in result.stderr else 3, result.stderr)
 
     def test_a_long_pipe_needs_little_memory(self):
         size = (20 if FULL else 1) << 30

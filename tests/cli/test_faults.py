@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import threading
@@ -43,7 +44,8 @@ class Faults(ProgramTest):
         before = self.contents()
         result = self.run_program(*COMMIT, "new", "-o", "c.json", "--tree", "c.tree", status=2, **room_for(50))
         errors = b"ringmill: cannot write c.tree: File too large\nringmill: cannot write c.json: File too large\n"
-        self.assertEqual((result.stdout.decode(), result.stderr), (digest, errors))
+        ours = re.sub(rb"(?m)^OMP: .*\n", b"", result.stderr)  # LLVM's OpenMP wants a file too.
+        self.assertEqual((result.stdout.decode(), ours), (digest, errors))
         opening = ("open", "--device", "cpu", "c.tree", "old", "--offset", "1", "--length", "1", "-o", "part")
         self.assert_refused("cannot write part", *opening, **room_for(50))
         self.assertEqual(self.contents(), before)
