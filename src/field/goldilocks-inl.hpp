@@ -14,16 +14,18 @@ HWY_BEFORE_NAMESPACE();
 namespace ringmill::HWY_NAMESPACE {
 namespace goldilocks {
 
+/// GCC would regroup the sums around a value that passes through this, into more instructions.
+HWY_INLINE V64 settled(V64 x) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+    asm("" : "+v"(x.raw));
+#endif
+    return x;
+}
+
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
 
 // These compare only signed lanes, so an operand is *biased* by 2^63 first. The compiler cancels two biases in a row.
 HWY_INLINE V64 biased(V64 x) { return hn::Xor(x, splat<u64>(pow2(63))); }
-
-/// GCC would regroup the sums around a value that passes through this, into more instructions.
-HWY_INLINE V64 settled(V64 x) {
-    asm("" : "+x"(x.raw));
-    return x;
-}
 
 /// x, plus p if a < b. Those two are biased.
 HWY_INLINE V64 plus_p_if_less(V64 x, V64 a, V64 b) {
@@ -36,7 +38,6 @@ HWY_INLINE V64 plus_p_if_less(V64 x, V64 a, V64 b) {
 #else
 
 HWY_INLINE V64 biased(V64 x) { return x; }
-HWY_INLINE V64 settled(V64 x) { return x; }
 HWY_INLINE V64 plus_p_if_less(V64 x, V64 a, V64 b) {
     return hn::IfThenElse(hn::Lt(a, b), hn::Add(x, splat<u64>(goldilocks_prime)), x);
 }

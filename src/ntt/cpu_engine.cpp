@@ -35,7 +35,7 @@ public:
     }
 
     void run(const Stream& stream, const View& in, const View& out, size_t first_block, bool reverse) const override {
-        in_cached_parts(stream, in, out, 1, [&](const Workers& workers, const View& from, const View& to) {
+        in_cached_parts(stream, in, out, 2, [&](const Workers& workers, const View& from, const View& to) {
             for (const Pass& pass : passes_)
                 run_pass(workers, pass, &pass == passes_.data() ? from : to, to, first_block);
         });
@@ -48,7 +48,7 @@ public:
                 bool reverse) const override {
         const SimdNetwork& merge = interpolation_.get(
             [this] { return std::make_unique<SimdNetwork>(device_, ntt::interpolation_for(network_)); });
-        in_cached_parts(stream, in, out, 2, [&](const Workers& workers, const View& from, const View& to) {
+        in_cached_parts(stream, in, out, 3, [&](const Workers& workers, const View& from, const View& to) {
             const View work = to.rows(to.length - from.length, from.length);
             Source source{from, order == Order::natural};
             for (const Pass& pass : std::span(merge.passes_).first(passes_.size() - 1)) {
@@ -68,10 +68,34 @@ public:
     }
 
 private:
-    /// What each thread has to itself. Only an extension has a second panel.
+    /// The lanes of one panel.
+    struct Lanes {
+        [[nodiscard]] typename Pass::Nodes used_nodes() const { return std::span(nodes).first(from.width); }
+
+        Lines<Word> from, to;
+        std::array<size_t, widest_panel<Word>> nodes;
+    };
+
+    /// What each thread has to itself. Only an extension has a third panel, the copy.
     struct alignas(64) Worker {
-        Word *panel, *copy;
+        /// The spare panel's exchange, which loads the next lanes if there are any.
+        PanelExchange<F> exchange(const Pass& loader, const Lanes* next) {
+            return loader.exchange(spare, std::exchange(is_waiting, false) ? &waiting : nullptr,
+                                   next != nullptr ? &next->from : nullptr,
+                                   next != nullptr ? next->used_nodes() : typename Pass::Nodes());
+        }
+
+        /// Makes a panel that has been transformed the spare one, which waits to be stored.
+        void retire(Word*& done, const Lines<Word>& to) {
+            std::swap(done, spare);
+            waiting = to;
+            is_waiting = true;
+        }
+
+        Word *panel, *spare, *copy;
         NodeTwiddles<Word> twiddles;
+        Lines<Word> waiting{};
+        bool is_waiting = false;
     };
     using Workers = std::span<Worker>;
 
@@ -79,14 +103,6 @@ private:
     struct Source {
         View view;
         bool is_permuted;
-    };
-
-    /// The lanes of one panel.
-    struct Lanes {
-        [[nodiscard]] typename Pass::Nodes used_nodes() const { return std::span(nodes).first(from.width); }
-
-        Lines<Word> from, to;
-        std::array<size_t, widest_panel<Word>> nodes;
     };
 
     /// A few polynomials go through all passes together, while they are still in cache.
@@ -100,8 +116,10 @@ private:
         const Buffer<Word> scratch = stream.scratch<Word>(threads_ * own_words);
         std::vector<Worker> workers;
         for (Word* own = scratch.data(); workers.size() < threads_; own += own_words) {
-            workers.push_back(
-                {own, own + panel_words, {.table = reinterpret_cast<Factor<Word>*>(own + panels * panel_words)}});
+            workers.push_back({own,
+                               own + panel_words,
+                               own + (panels - 1) * panel_words,
+                               {.table = reinterpret_cast<Factor<Word>*>(own + panels * panel_words)}});
         }
         touch_new_pages(threads_, in, out);
         const size_t together = out.is_row_major() ? out.count : ceil_div(threads_ * MiB, out.length * sizeof(Word));
@@ -111,11 +129,12 @@ private:
         }
     }
 
-    /// Calls body(lanes, the next panel's lanes, worker) for each panel of a pass. The input repeats for every block of
-    /// the output.
+    /// Calls body(lanes, the next panel's lanes or null, worker) for each panel of a pass. The body finds its panel
+    /// loaded, and must leave the next one so. The input repeats for every block of the output.
     template <typename Body>
-    void for_each_panel(const Workers& workers, const ntt::Pass& pass, const Source& in, const View& out,
+    void for_each_panel(const Workers& workers, const Pass& loader, const Source& in, const View& out,
                         size_t first_node, Body body) const {
+        const ntt::Pass& pass = loader.pass;
         const ntt::PanelGrid grid(out, pass, F::lanes, panel_lines<Word> / F::lanes);
         const size_t length = pow2(pass.log_length);
         const unsigned node_bits = network_.log_size - pass.log_length;
@@ -134,27 +153,30 @@ private:
                               in.view.strides.element << (in.is_permuted ? node_bits : pass.below), in.is_permuted},
                              {out.data<Word>(), 0, length, out.strides.element << pass.below, false}};
         const size_t per_task = std::clamp<size_t>(grid.panels() / (size_t{8} * threads_), pow2(longest_line) / length,
-                                                   16 * pow2(longest_line) / length);
+                                                   64 * pow2(longest_line) / length);
         parallel_for(threads_, ceil_div(grid.panels(), per_task), [&](size_t task, unsigned worker) {
             std::array<Lanes, 2> both{unplaced, unplaced};
-            lanes_of(task * per_task, both[task * per_task % 2]);
+            Worker& own = workers[worker];
+            Lanes& first = both[task * per_task % 2];
+            lanes_of(task * per_task, first);
+            own.exchange(loader, &first).finish();
+            std::swap(own.panel, own.spare);
             for (size_t panel = task * per_task, end = std::min(panel + per_task, grid.panels()); panel < end;
                  ++panel) {
-                if (panel + 1 < end) lanes_of(panel + 1, both[(panel + 1) % 2]);
-                body(both[panel % 2], both[std::min(panel + 1, end - 1) % 2], workers[worker]);
+                Lanes* next = panel + 1 < end ? &both[(panel + 1) % 2] : nullptr;
+                if (next != nullptr) lanes_of(panel + 1, *next);
+                body(both[panel % 2], next, own);
             }
+            own.exchange(loader, nullptr).finish();
         });
     }
 
     void run_pass(const Workers& workers, const Pass& pass, const View& in, const View& out, size_t first_block,
                   bool is_permuted = false) const {
-        for_each_panel(workers, pass.pass, {in, is_permuted}, out,
-                       first_block << (pass.pass.above - network_.log_blocks),
-                       [&](const Lanes& lanes, const Lanes& next, Worker& own) {
-                           PanelPrefetch prefetch(next.from, lanes.to);
-                           pass.load_panel(lanes.from, lanes.used_nodes(), own.panel);
-                           pass.transform(own.panel, lanes.used_nodes(), own.twiddles, prefetch);
-                           pass.store_panel(own.panel, lanes.to);
+        for_each_panel(workers, pass, {in, is_permuted}, out, first_block << (pass.pass.above - network_.log_blocks),
+                       [&](const Lanes& lanes, const Lanes* next, Worker& own) {
+                           pass.transform(own.panel, lanes.used_nodes(), own.twiddles, own.exchange(pass, next));
+                           own.retire(own.panel, lanes.to);
                        });
     }
 
@@ -162,20 +184,20 @@ private:
     void turn(const Workers& workers, const Pass& merge, const Source& in, const View& out, size_t first_block) const {
         const size_t length = in.view.length;
         const size_t blocks = out.length / length;
-        for_each_panel(
-            workers, merge.pass, in, out.rows(0, length), 0, [&](Lanes lanes, const Lanes& next, Worker& own) {
-                PanelPrefetch prefetch;
-                merge.load_panel(lanes.from, lanes.used_nodes(), own.panel);
-                merge.transform(own.panel, lanes.used_nodes(), own.twiddles, prefetch);
-                for (size_t block = 0; block < blocks; ++block, lanes.to.words += length * out.strides.element) {
-                    Word* panel = block + 1 < blocks ? own.copy : own.panel;
-                    if (block + 1 < blocks) std::copy_n(own.panel, lanes.to.width * lanes.to.length, panel);
-                    lanes.nodes.fill(first_block + block);
-                    prefetch = PanelPrefetch(block + 1 < blocks ? lanes.to : next.from, lanes.to);
-                    passes_[0].transform(panel, lanes.used_nodes(), own.twiddles, prefetch);
-                    passes_[0].store_panel(panel, lanes.to);
-                }
-            });
+        for_each_panel(workers, merge, in, out.rows(0, length), 0, [&](Lanes& lanes, const Lanes* next, Worker& own) {
+            merge.transform(own.panel, lanes.used_nodes(), own.twiddles, own.exchange(merge, nullptr));
+            for (size_t block = 0; block < blocks; ++block) {
+                const bool is_last = block + 1 == blocks;
+                Word*& panel = is_last ? own.panel : own.copy;
+                if (!is_last) std::copy_n(own.panel, lanes.to.width * lanes.to.length, panel);
+                lanes.nodes.fill(first_block + block);
+                passes_[0].transform(panel, lanes.used_nodes(), own.twiddles,
+                                     own.exchange(merge, is_last ? next : nullptr));
+                Lines<Word> to = lanes.to;
+                to.words += block * length * out.strides.element;
+                own.retire(panel, to);
+            }
+        });
     }
 
     Device device_;

@@ -11,7 +11,7 @@
 
 #include "ntt/core/twiddles.hpp"
 #include "ntt/network.hpp"
-#include "ntt/panel-inl.hpp"
+#include "ntt/panel_exchange-inl.hpp"
 #include "runtime/memory/shared_table.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -54,30 +54,21 @@ public:
         return twiddles_.size_bytes() + twists_.size_bytes() + scales_.size_bytes();
     }
 
-    /// Loads lines of any words as loose values. It applies the factor that all the elements of a shared node have.
-    void load_panel(const Lines<Word>& lines, Nodes nodes, Word* panel) const {
-        const F field(network_.modulus);
-        const Modulus& modulus = network_.modulus;
-        const u64 scale = twists_.empty() || !is_shared(nodes) ? one_ : twists_.data()[2 * nodes[0]];
-        if (scale == one_ && modulus.value() > std::numeric_limits<Word>::max() / 3) {
-            return move_panel<true>(lines, panel, [field](V x) HWY_ATTR { return field.reduce_once(x); });
-        }
-        const auto factor = field.factors_from_montgomery(splat<Word>(scale));
-        const typename F::SharedFactor shared{factor.value, factor.companion};
-        move_panel<true>(lines, panel, [field, shared](V x) HWY_ATTR { return field.mul_factor_loose(x, shared); });
+    /// Stores a panel and loads the next. That applies the factor that all the elements of a shared node have.
+    [[nodiscard]] PanelExchange<F> exchange(Word* panel, const Lines<Word>* out, const Lines<Word>* in,
+                                            Nodes nodes) const {
+        const u64 scale = in == nullptr || twists_.empty() || !is_shared(nodes) ? one_ : twists_.data()[2 * nodes[0]];
+        return {network_.modulus, panel, out, in, scale, one_};
     }
 
-    void store_panel(Word* panel, const Lines<Word>& lines) const {
-        move_panel<false>(lines, panel, [field = F(network_.modulus)](V x) HWY_ATTR { return field.tighten(x); });
-    }
-
-    /// From loose values to loose values.
-    void transform(Word* panel, Nodes nodes, NodeTwiddles<Word>& own, PanelPrefetch& prefetch) const {
+    /// From loose values to loose values. The exchange is done meanwhile.
+    void transform(Word* panel, Nodes nodes, NodeTwiddles<Word>& own, PanelExchange<F> exchange) const {
+        auto pace = exchange.pace(pass.log_length, nodes.size());
         const F field(network_.modulus);
         const bool folds = !twists_.empty() && is_shared(nodes);
         const bool twists = !twists_.empty() && !folds;
         const TileTransform core(field, folds ? twiddles_of(field, nodes[0], own) : twiddles_.data(), nodes.size(),
-                                 &prefetch);
+                                 &pace);
         if (network_.direction == ntt::Direction::split) {
             if (twists) twist(field, panel, nodes);
             core.split(panel, pass.log_length);
@@ -87,6 +78,7 @@ public:
             core.merge(panel, pass.log_length);
             if (twists) twist(field, panel, nodes);
         }
+        exchange.finish();
     }
 
     ntt::Pass pass;

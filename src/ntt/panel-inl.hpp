@@ -31,52 +31,22 @@ struct Lines {
         return true;
     }
 
-    [[nodiscard]] bool are_all_adjacent() const {
+    /// Whether a row of the panel is a few runs of memory.
+    [[nodiscard]] bool moves_by_rows() const {
+        if (lane_count<Word> == 1) return step > 1;
         for (size_t first = 0; first < width; first += lane_count<Word>) {
             if (!is_adjacent(first)) return false;
         }
         return true;
     }
 
-    /// The row of the panel that element j belongs in.
+    /// The row of the panel that element j belongs in. It is also the element that row j holds.
     [[nodiscard]] size_t row_of(size_t j) const { return is_reversed ? reverse_bits(j, floor_log2(length)) : j; }
 
     Word* words;
     size_t width, length, step;
     bool is_reversed;
     std::array<size_t, widest_panel<Word>> starts;
-};
-
-/// Prefetches the rows of two panels' lines, as the side work of a transform. It takes one row for every 512 bytes that
-/// a sweep steps through, which spreads the rows over most of the transform.
-class PanelPrefetch {
-public:
-    PanelPrefetch() = default;
-
-    template <typename Word>
-    PanelPrefetch(const Lines<Word>& first, const Lines<Word>& second)
-        : rows_{start_of(first), start_of(second)},
-          steps_{first.step * sizeof(Word), second.step * sizeof(Word)},
-          left_(first.step >= panel_lines<Word> ? first.length : 0) {}
-
-    HWY_INLINE void operator()(const void* row) {
-        if (reinterpret_cast<std::uintptr_t>(row) % 512 != 0 || left_ == 0) return;
-        --left_;
-        for (size_t which = 0; which < 2; ++which) {
-            for (size_t line = 0; line < 4; ++line) __builtin_prefetch(rows_[which] + 64 * line + 63, 0, 2);
-            rows_[which] += steps_[which];
-        }
-    }
-
-private:
-    template <typename Word>
-    static const char* start_of(const Lines<Word>& lines) {
-        return reinterpret_cast<const char*>(lines.words + lines.starts[0]);
-    }
-
-    std::array<const char*, 2> rows_{};
-    std::array<size_t, 2> steps_{};
-    size_t left_ = 0;
 };
 
 /// One vector of lanes whose lines are each contiguous.
@@ -95,20 +65,14 @@ HWY_INLINE void move_transposed(const Lines<Word>& lines, size_t first, Word* pa
     }
 }
 
-/// The vectors of lanes from `first` to `end`, each of whose lines are adjacent.
+/// One row of the vectors of lanes from `first` to `end`, each of whose lines are adjacent.
 template <bool loading, typename Word, typename Convert>
-HWY_INLINE void move_adjacent(const Lines<Word>& lines, size_t first, size_t end, Word* panel, Convert convert) {
-    const size_t step = lines.step;
-    const size_t width = lines.width;
-    Word* row = lines.words;
-    for (size_t j = 0, length = lines.length; j < length; ++j, row += step) {
-        Word* own = panel + lines.row_of(j) * width;
-        const size_t ahead = j + 8 < length ? 8 * step : 0;
-        for (size_t lane = first; lane < end; lane += lane_count<Word>) {
-            Word* theirs = row + lines.starts[lane];
-            __builtin_prefetch(theirs + ahead, loading ? 0 : 1);
-            store(convert(load(loading ? theirs : own + lane)), loading ? own + lane : theirs);
-        }
+HWY_INLINE void move_row(const Lines<Word>& lines, size_t first, size_t end, size_t row, Word* panel, Convert convert) {
+    Word* own = panel + row * lines.width;
+    Word* element = lines.words + lines.row_of(row) * lines.step;
+    for (size_t lane = first; lane < end; lane += lane_count<Word>) {
+        Word* theirs = element + lines.starts[lane];
+        store(convert(load(loading ? theirs : own + lane)), loading ? own + lane : theirs);
     }
 }
 
@@ -131,10 +95,10 @@ HWY_INLINE void move_words(const Lines<Word>& lines, size_t first, Word* panel, 
 template <bool loading, typename Word, typename Convert>
 HWY_NOINLINE void move_panel(const Lines<Word>& lines, Word* panel, Convert convert) {
     constexpr size_t lanes = lane_count<Word>;
-    const size_t together = lines.are_all_adjacent() && (lanes > 1 || lines.step > 1) ? lines.width : lanes;
-    for (size_t first = 0; first < lines.width; first += together) {
+    for (size_t first = 0; first < lines.width; first += lanes) {
         if (lines.is_adjacent(first)) {
-            move_adjacent<loading>(lines, first, first + together, panel, convert);
+            for (size_t row = 0; row < lines.length; ++row)
+                move_row<loading>(lines, first, first + lanes, row, panel, convert);
         } else if (lines.step == 1 && lines.length >= lanes) {
             move_transposed<loading>(lines, first, panel, convert);
         } else {

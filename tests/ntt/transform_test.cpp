@@ -274,12 +274,12 @@ TEST_P(NttTransform, HostBatchesPassThroughASmallDevice) {
 }
 
 TEST_P(NttTransform, PlansShareTablesAndThreadsSharePlans) {
-    const Stream tight(Device::open(GetParam(), {.threads = 1, .memory_limit = 400 * KiB}));
+    const Stream tight(Device::open(GetParam(), {.threads = 1, .memory_limit = 700 * KiB}));
     const Buffer<u32> data = tight.upload(std::vector<u32>(1024));
     std::vector<Ntt> plans;
-    while (plans.size() < 100)
+    while (plans.size() < 200)
         plans.emplace_back(tight.device(), Field::babybear(), NttOptions{.log_size = 10}).forward(tight, data);
-    EXPECT_GT(plans.size() * plans[0].table_bytes(), 400 * KiB);
+    EXPECT_GT(plans.size() * plans[0].table_bytes(), 700 * KiB);
 
     const Pair& pair = schoolbook(Field::babybear(), {.log_size = 10});
     const Ntt shared(device, Field::babybear(), {.log_size = 10});

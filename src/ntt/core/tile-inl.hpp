@@ -36,11 +36,11 @@ HWY_INLINE void butterfly(const F& field, V& a, V& b, const W& w) {
 
 /// The default for what a transform calls between its butterflies.
 struct NoSideWork {
-    HWY_INLINE void operator()(const void* /*row*/) {}
+    HWY_INLINE void operator()(int /*butterflies*/) {}
 };
 
-/// A row of a tile may also be several vectors wide. `SideWork` is called with a row's address for every few
-/// butterflies, so that a caller's prefetches are spread over the transform.
+/// A row of a tile may also be several vectors wide. `SideWork` is called for every few butterflies, with their
+/// number, so that a caller's moves are spread over the transform.
 template <typename F, typename SideWork = NoSideWork>
 class TileTransform {
 public:
@@ -117,6 +117,7 @@ private:
         Word* row = rows;
         if (most_stages == 1 && field.is_one(twiddle)) {
             for (; row != rows + stride; row += lanes) {
+                side_work(1);
                 const V a = field.tighten(load(row));
                 const V b = field.tighten(load(row + stride));
                 store(field.add_loose(a, b), row);
@@ -124,7 +125,7 @@ private:
             }
         }
         for (; most_stages == 1 && row + lanes < rows + stride; row += 2 * lanes) {
-            side_work(row);
+            side_work(2);
             V a = load(row);
             V b = load(row + stride);
             V c = load(row + lanes);
@@ -136,6 +137,7 @@ private:
             store(d, row + lanes + stride);
         }
         for (; row != rows + stride; row += lanes) {
+            side_work(1);
             V a = load(row);
             V b = load(row + stride);
             butterfly<direction>(field, a, b, w);
@@ -151,7 +153,7 @@ private:
         const auto left = F::constant(twiddles[2 * node]);
         const auto right = F::constant(twiddles[2 * node + 1]);
         for (Word* row = rows; row != rows + stride; row += lanes) {
-            side_work(row);
+            side_work(4);
             V a = load(row);
             V b = load(row + stride);
             V c = load(row + 2 * stride);

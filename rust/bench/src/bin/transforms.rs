@@ -22,9 +22,18 @@ struct Outcome<F> {
     rows: [Vec<F>; 2],
 }
 
-fn measure<F: DeviceField>(name: &str, dft: impl TwoAdicSubgroupDft<F>, matrix: &RowMajorMatrix<F>) -> Outcome<F> {
+/// It takes the best of three runs, unless a run takes over twice as long as the `leader` does.
+fn measure<F: DeviceField>(
+    name: &str,
+    dft: impl TwoAdicSubgroupDft<F>,
+    matrix: &RowMajorMatrix<F>,
+    leader: Option<&Outcome<F>>,
+) -> Outcome<F> {
     let mut outcome = Outcome { times: [Duration::MAX; 2], rows: [vec![], vec![]] };
-    for (which, _) in (0..2).flat_map(|which| (0..3).map(move |run| (which, run))) {
+    for (which, run) in (0..2).flat_map(|which| (0..3).map(move |run| (which, run))) {
+        if run > 0 && leader.is_some_and(|leader| outcome.times[which] > 2 * leader.times[which]) {
+            continue;
+        }
         let mut values = F::zero_vec(matrix.values.len() << which);
         values.par_chunks_mut(matrix.values.len()).for_each(|half| half.copy_from_slice(&matrix.values));
         values.truncate(matrix.values.len());
@@ -43,17 +52,18 @@ fn compare<F: DeviceField>(
     device: &Device,
     rows: usize,
     width: usize,
-    more: impl FnOnce(&RowMajorMatrix<F>) -> Option<Outcome<F>>,
+    more: impl FnOnce(&RowMajorMatrix<F>, &Outcome<F>) -> Option<Outcome<F>>,
 ) {
     println!("{}, {rows} x {width}", F::NAME);
     let matrix = RowMajorMatrix::new(F::from_u32(123_456_789).powers().collect_n(rows * width), width);
+    let leader = measure("Radix2DitParallel", Radix2DitParallel::default(), &matrix, None);
     let mut peers = vec![
-        measure("Radix2DitParallel", Radix2DitParallel::default(), &matrix),
-        measure("Radix2DFTSmallBatch", Radix2DFTSmallBatch::default(), &matrix),
-        measure("Radix2Bowers", Radix2Bowers, &matrix),
+        measure("Radix2DFTSmallBatch", Radix2DFTSmallBatch::default(), &matrix, Some(&leader)),
+        measure("Radix2Bowers", Radix2Bowers, &matrix, Some(&leader)),
     ];
-    peers.extend(more(&matrix));
-    let ours = measure("Ringmill", Dft::on(device.clone()), &matrix);
+    peers.extend(more(&matrix, &leader));
+    peers.push(leader);
+    let ours = measure("Ringmill", Dft::on(device.clone()), &matrix, None);
     assert!(peers.iter().all(|peer| peer.rows == ours.rows), "the results differ");
     let ratio =
         |which: usize| peers.iter().map(|peer| peer.times[which]).min().unwrap().div_duration_f64(ours.times[which]);
@@ -66,7 +76,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let log_rows = arguments.next().map_or(Ok(20), |text| text.parse::<u32>()).ok().filter(|log| *log <= 23);
     let rows = 1 << log_rows.ok_or("LOG_ROWS must be a number up to 23")?;
     println!("Ringmill is on {}. Plonky3 has {} threads.", device.id(), current_num_threads());
-    compare::<KoalaBear>(&device, rows, 128, |matrix| Some(measure("RecursiveDft", RecursiveDft::default(), matrix)));
-    compare::<Goldilocks>(&device, rows, 64, |_| None);
+    compare::<KoalaBear>(&device, rows, 128, |matrix, leader| {
+        Some(measure("RecursiveDft", RecursiveDft::default(), matrix, Some(leader)))
+    });
+    compare::<Goldilocks>(&device, rows, 64, |_, _| None);
     Ok(())
 }
