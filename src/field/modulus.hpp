@@ -46,7 +46,9 @@ public:
 
     [[nodiscard]] constexpr u64 add(u64 a, u64 b) const { return a >= p_ - b ? a - (p_ - b) : a + b; }
     [[nodiscard]] constexpr u64 subtract(u64 a, u64 b) const { return a >= b ? a - b : a + (p_ - b); }
-    [[nodiscard]] constexpr u64 multiply(u64 a, u64 b) const { return static_cast<u64>(u128{a} * b % p_); }
+    [[nodiscard]] constexpr u64 multiply(u64 a, u64 b) const {
+        return (a | b) >> 32 == 0 ? a * b % p_ : static_cast<u64>(u128{a} * b % p_);
+    }
 
     [[nodiscard]] constexpr u64 power(u64 base, u64 exponent) const {
         u64 result = 1;

@@ -6,6 +6,7 @@
 #include "layout/view.hpp"
 #include "ringmill/host_batch.hpp"
 #include "support/parallel.hpp"
+#include "support/streaming_stores.hpp"
 
 namespace ringmill {
 
@@ -31,17 +32,23 @@ struct HostView {
         const size_t run = run_length(layout, shape.length, count) * word_bytes;
         const size_t step = layout.stride.value_or(run_length(layout, shape.length, shape.count)) * word_bytes;
         std::byte* const start = data + first * shape.strides.polynomial * word_bytes;
+        const size_t rows_ahead = std::clamp<size_t>(6 * KiB / run, 2, 16);
         for (size_t done = 0, row = at / run, within = at % run; done < bytes; ++row, within = 0) {
             const size_t size = run == step ? bytes : std::min(run - within, bytes - done);
             std::byte* theirs = start + row * step + within;
             // The processor does not foresee the jump to another row.
-            if (run != step && done + 3 * run <= bytes) {
+            if (run != step && done + (rows_ahead + 1) * run <= bytes) {
                 for (size_t line = 0; line < std::min(run, 2 * KiB); line += 64)
-                    __builtin_prefetch(start + (row + 2) * step + line, 0, 2);
+                    __builtin_prefetch(start + (row + rows_ahead) * step + line, 0, 2);
             }
-            std::memcpy(inwards ? dense + done : theirs, inwards ? theirs : dense + done, size);
+            if (inwards && run != step) {
+                stream_out(dense + done, theirs, size);
+            } else {
+                std::memcpy(inwards ? dense + done : theirs, inwards ? theirs : dense + done, size);
+            }
             done += size;
         }
+        finish_streaming();
     }
 
     /// Copies some items to or from memory where they have no gaps, a megabyte to a task.

@@ -40,9 +40,9 @@ public:
 
     /// Calls copy(slot, offset, bytes) on several threads, for parts of a piece.
     void copy_on_host(size_t piece, std::byte* slot, const Fill& copy) const {
-        constexpr size_t task_bytes = 256 * KiB;
+        constexpr size_t task_bytes = 128 * KiB;
         const size_t bytes = std::min(piece_bytes_, bytes_ - start_of(piece));
-        parallel_for(std::min(threads_, 12U), ceil_div(bytes, task_bytes), [&](size_t task, unsigned /*worker*/) {
+        parallel_for(std::min(threads_, 16U), ceil_div(bytes, task_bytes), [&](size_t task, unsigned /*worker*/) {
             const size_t at = task * task_bytes;
             copy(slot + at, start_of(piece) + at, std::min(task_bytes, bytes - at));
         });
