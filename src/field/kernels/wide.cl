@@ -118,18 +118,33 @@ INLINE u64 narrow(Wide x) {
     return join_halves(once.low, once.middle) + (u64)once.high * 0xffffffff;
 }
 
-// A word with the residue of a b, for any words. The product's top words are folded in, by f^2 = f - 1 and f^3 = -1. If
-// that carries or borrows, 2^64 = f - 1 makes up for it, and then nothing can wrap again.
+// A word with the residue of a product. Its top words are folded in, by f^2 = f - 1 and f^3 = -1. If that carries or
+// borrows, 2^64 = f - 1 makes up for it, and then nothing can wrap again.
+INLINE u64 fold_product(u64 high, u64 low) {
+    const Wide x = sub_wide(fold(low, low_half(high)), widen(high_half(high)));
+    return join_halves(x.low, x.middle + x.high) - (u64)(i64)(i32)x.high;
+}
+
+// A word with the residue of a b, for any words.
 INLINE u64 mul_plain(u64 a, u64 b) {
     u64 high;
     const u64 low = mul_wide(a, b, &high);
-    const Wide x = sub_wide(fold(low, low_half(high)), widen(high_half(high)));
+    return fold_product(high, low);
+}
+
+// The same for a square, which needs three wide products in place of four.
+INLINE u64 square_plain(u64 a) {
 #ifdef HAS_PTX
-    u64 less;
-    asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(less) : "r"(x.high), "r"(ALL_ONES), "l"(join_halves(x.low, x.middle)));
-    return join_halves(low_half(less), high_half(less) + x.high);
+    const u64 cross = (u64)low_half(a) * high_half(a);
+    u32 w0, w1, w2, w3;
+    asm("{ .reg .u64 low; mul.wide.u32 low, %4, %4; mov.b64 {%0, %1}, low;"
+        "add.cc.u32 %1, %1, %6; madc.lo.cc.u32 %2, %5, %5, %7; madc.hi.u32 %3, %5, %5, %8; }"
+        : "=&r"(w0), "=&r"(w1), "=&r"(w2), "=&r"(w3)
+        : "r"(low_half(a)), "r"(high_half(a)), "r"(low_half(cross) << 1), "r"(high_half(cross << 1)),
+          "r"(high_half(cross) >> 31));
+    return fold_product(join_halves(w2, w3), join_halves(w0, w1));
 #else
-    return join_halves(x.low, x.middle + x.high) - (u64)(i64)(i32)x.high;
+    return mul_plain(a, a);
 #endif
 }
 

@@ -52,7 +52,10 @@ runtime::KernelSpec GpuKernels::spec(std::string_view name, const StoredForm& st
     runtime::KernelSpec kernel{fmt::format("hash/poseidon2/kernels/{}.cl", name), defines,
                                std::bit_floor(std::min<size_t>(device_.max_group_size, 128))};
     // The S-boxes of a round are independent, so a few threads with many registers keep the units busy.
-    kernel.want_resident(device_, uses_fp64 && instance_.sbox_degree() == 7 ? 256 : 512);
+    size_t threads = modulus.word_bits() == 64 && instance_.width() <= 12 ? 640 : 512;
+    if (uses_fp64 && instance_.sbox_degree() == 3 && instance_.width() <= 16) threads = 768;
+    if (uses_fp64 && instance_.sbox_degree() > 3 && instance_.width() > 16) threads = 384;
+    kernel.want_resident(device_, threads);
     return kernel;
 }
 

@@ -40,19 +40,23 @@ INLINE lazy product_plus(word a, word b, SboxAddend addend) {
 
 INLINE lazy sbox(lazy value, SboxAddend addend) {
     const word x = narrow(value);
-    const word square = mul_plain(x, x);
-    return product_plus(mul_plain(square, square), mul_plain(square, x), addend);
+    const word square = square_plain(x);
+    return product_plus(square_plain(square), mul_plain(square, x), addend);
 }
+
+// The same residue below 2^64 + 2^32 x.high, at half the cost of `refresh`.
+INLINE lazy folded(lazy x) { return fold(join_halves(x.low, x.middle), x.high); }
 
 INLINE lazy scale_plus(lazy x, word m, lazy addend, Input input) {
     if (m > 1 << 26) return add_wide(product_plus(narrow(x), m, P), addend);
-    return add_wide(times_small(input == MAY_GROW ? x : refresh(x), (u32)m), addend);
+    return add_wide(times_small(input == MAY_GROW ? x : folded(x), (u32)m), addend);
 }
 
-// A step leaves a lane below 2^64 m, for m up to 2^26, or up to 2^13 if it then grows by 2^13. So 31 lanes fit.
+// A step leaves a lane below 2^64 (1.04 m + 2), for m up to 2^26, or up to 2^13 if it then grows by 2^13. So 31 lanes
+// fit.
 typedef Wide Total;
 
 INLINE Total empty_total(void) { return widen(0); }
 INLINE Total add_to_total(Total total, lazy x) { return add_wide(total, x); }
 INLINE Total double_total(Total total) { return times_small(total, 2); }
-INLINE lazy settle_total(Total total) { return refresh(total); }
+INLINE lazy settle_total(Total total) { return folded(total); }
