@@ -144,6 +144,7 @@ std::vector<Case> polynomial_cases() {
     }
     cases.push_back({"evaluate/goldilocks/2^20x128/base-at-base", time_opening(Timed::evaluation, 20, 128, 1, 1)});
     cases.push_back({"evaluate/goldilocks/2^20x128/base-at-ext", time_opening(Timed::evaluation, 20, 128, 1, 2)});
+    cases.push_back({cases.back().name + "/opencl", cases.back().run, "opencl"});
     cases.push_back({"evaluate/goldilocks/2^20x128/ext-at-ext", time_opening(Timed::evaluation, 20, 128, 2, 2)});
     return cases;
 }

@@ -13,7 +13,7 @@ using runtime::KernelSpec;
 namespace {
 
 /// More would leave too few registers for the loads that keep memory busy.
-size_t sums_per_thread(const Modulus& modulus) { return modulus.word_bits() == 32 ? 32 : 4; }
+size_t sums_per_thread(const Modulus& modulus) { return modulus.word_bits() == 32 ? 32 : 8; }
 
 }  // namespace
 
@@ -67,7 +67,7 @@ KernelSpec GpuKernels::dot_slices(unsigned log_rows) const {
     KernelSpec kernel = spec("dot_slices");
     const bool is_narrow = arithmetic_.modulus.word_bits() == 32;
     kernel.defines = field_defines(arithmetic_.modulus);
-    kernel.defines.set("ROWS", pow2(log_rows)).set("COLUMNS", dot_columns(log_rows)).set("TOGETHER", is_narrow ? 8 : 4);
+    kernel.defines.set("ROWS", pow2(log_rows)).set("COLUMNS", dot_columns(log_rows)).set("TOGETHER", is_narrow ? 4 : 2);
     kernel = with_local_words(kernel, dot_columns(log_rows) << log_rows);
     kernel.want_resident(device_, log_rows < (is_narrow ? 3 : 2) ? 512 : 256);
     return kernel;

@@ -21,24 +21,55 @@ typedef struct {
     u64 value_step, weight_step;
 } Cursors;
 
-// Adds `count` steps' products to the sums, and moves the cursors on. All the values are loaded first, so that enough
-// loads are in flight to keep memory busy. The weights come from the cache.
-INLINE void add_steps(PRIVATE Sum* sum, PRIVATE Cursors* at, int count) {
-    word value[TOGETHER][COLUMNS];
-    UNROLL
-    for (int step = 0; step < count; ++step) {
+#define FOR_STEPS(step, count) \
+    UNROLL                     \
+    for (int step = 0; step < (count); ++step)
+
+// These two load `count` steps, and move the cursors on.
+INLINE void load_values(PRIVATE word* values, PRIVATE Cursors* at, int count) {
+    FOR_STEPS(step, count) {
         FOR_COLUMNS(c) {
-            value[step][c] = *at->column[c];
+            values[step * COLUMNS + c] = *at->column[c];
             at->column[c] += at->value_step;
         }
     }
-    UNROLL
-    for (int step = 0; step < count; ++step) {
+}
+
+INLINE void load_weights(PRIVATE word* weights, PRIVATE Cursors* at, int count) {
+    FOR_STEPS(step, count) {
         FOR_ROWS(r) {
-            const word weight = as_factor_of_sum(*at->row[r]);
+            weights[step * ROWS + r] = *at->row[r];
             at->row[r] += at->weight_step;
-            FOR_COLUMNS(c) sum[c * ROWS + r] = add_product(sum[c * ROWS + r], value[step][c], weight);
         }
+    }
+}
+
+INLINE void add_steps(PRIVATE Sum* sum, PRIVATE const word* values, PRIVATE const word* weights, int count) {
+    FOR_STEPS(step, count) {
+        FOR_ROWS(r) {
+            const word weight = as_factor_of_sum(weights[step * ROWS + r]);
+            FOR_COLUMNS(c) sum[c * ROWS + r] = add_product(sum[c * ROWS + r], values[step * COLUMNS + c], weight);
+        }
+    }
+}
+
+// Memory stays busy only if many loads are in flight. So the values are loaded one turn of the loop ahead, where no
+// compiler can put them off until they are used. The weights come from the cache.
+INLINE void add_all_steps(PRIVATE Sum* sum, PRIVATE Cursors* at, u32 left) {
+    word values[TOGETHER * COLUMNS], next[TOGETHER * COLUMNS] = {0}, weights[TOGETHER * ROWS];
+    if (left >= TOGETHER) load_values(next, at, TOGETHER);
+    UNROLL_BY(1)
+    for (; left >= TOGETHER; left -= TOGETHER) {
+        FOR_STEPS(i, TOGETHER * COLUMNS) values[i] = next[i];
+        load_weights(weights, at, TOGETHER);
+        if (left >= 2 * TOGETHER) load_values(next, at, TOGETHER);
+        add_steps(sum, values, weights, TOGETHER);
+    }
+    UNROLL_BY(1)
+    for (; left != 0; --left) {
+        load_values(values, at, 1);
+        load_weights(weights, at, 1);
+        add_steps(sum, values, weights, 1);
     }
 }
 
@@ -74,11 +105,7 @@ KERNEL void dot_slices(BUFFER(const word, values), BUFFER(const word, weights), 
         FOR_ROWS(r) sum[c * ROWS + r] = empty_sum();
     }
 
-    u32 left = first < end ? (u32)(end - first + along - 1) / along : 0;
-    UNROLL_BY(1)
-    for (; left >= TOGETHER; left -= TOGETHER) add_steps(sum, &at, TOGETHER);
-    UNROLL_BY(1)
-    for (; left != 0; --left) add_steps(sum, &at, 1);
+    add_all_steps(sum, &at, first < end ? (u32)(end - first + along - 1) / along : 0);
 
     FOR_COLUMNS(c)
         FOR_ROWS(r) partial[((c * ROWS + r) * along + offset) * across + lane] = sum_montgomery(sum[c * ROWS + r]);
