@@ -11,6 +11,7 @@ std::string word_literal(const Modulus& modulus, u64 x) {
 runtime::Defines field_defines(const Modulus& modulus) {
     runtime::Defines defines;
     defines.set("WORD_BITS", modulus.word_bits())
+        .set("SPARE_BITS", modulus.word_bits() - 1 - floor_log2(modulus.value()))
         .set("MODULUS", word_literal(modulus, modulus.value()))
         .set("MODULUS_INVERSE", word_literal(modulus, modulus.word_inverse()))
         .set("MONTGOMERY_ONE", word_literal(modulus, modulus.to_montgomery(1)))
@@ -20,16 +21,17 @@ runtime::Defines field_defines(const Modulus& modulus) {
 
 runtime::Defines field_defines(std::span<const Modulus> moduli) {
     std::string values;
-    std::string negated;
+    std::string multiples;
     std::string inverses;
     for (const Modulus& modulus : moduli) {
         values += word_literal(modulus, modulus.value()) + ",";
-        negated += fmt::format("-{},", word_literal(modulus, modulus.value()));
+        multiples += fmt::format("{{-{0}, -{0} * 2, -{0} * 4, -{0} * 8, 2 * {0}, 4 * {0}, 8 * {0}}},",
+                                 word_literal(modulus, modulus.value()));
         inverses += word_literal(modulus, modulus.word_inverse()) + ",";
     }
     return field_defines(moduli.front())
         .set("MODULI", values)
-        .set("MODULI_NEGATED", negated)
+        .set("MODULI_MULTIPLES", multiples)
         .set("MODULI_INVERSES", inverses);
 }
 

@@ -1,11 +1,11 @@
 // Arithmetic modulo an odd prime P that is known at compile time. R is 2^WORD_BITS.
 //
 // A *canonical* value is below P. A *loose* one, as lazy reduction leaves it, is below 2P. That is any word unless P
-// leaves a spare bit.
-// Unless a function says more, it takes and gives canonical values.
+// leaves a spare bit. Unless a function says more, it takes and gives canonical values.
 //
-// From the host: WORD_BITS, MODULUS, MODULUS_INVERSE (1/P mod R), MONTGOMERY_ONE (R mod P), MONTGOMERY_R2 (R^2 mod P).
-// With several primes those are of the first, and MODULI, MODULI_NEGATED and MODULI_INVERSES list them all.
+// From the host: WORD_BITS, SPARE_BITS, MODULUS, MODULUS_INVERSE (1/P mod R), MONTGOMERY_ONE (R mod P) and
+// MONTGOMERY_R2 (R^2 mod P). With several primes those are of the first, and MODULI, MODULI_MULTIPLES and
+// MODULI_INVERSES list them all.
 
 #if WORD_BITS == 32
 typedef u32 word;
@@ -15,21 +15,24 @@ typedef u64 word;
 #define mul_high mul_hi64
 #endif
 
-// One kernel can work modulo several primes of one kind. PRIME_INDEX is then an expression for the calling thread's.
+// One kernel can work modulo several primes of one length. PRIME_INDEX is then an expression for the calling thread's.
 #ifdef PRIME_INDEX
 CONSTANT word moduli[] = {MODULI};
 CONSTANT word moduli_inverses[] = {MODULI_INVERSES};
-CONSTANT word moduli_negated[] = {MODULI_NEGATED};  // NVIDIA's assembler does worse if it sees how -P comes from P.
+// NVIDIA's assembler does worse if it sees how a multiple of P comes from P.
+CONSTANT word moduli_multiples[][7] = {MODULI_MULTIPLES};  // By -1, -2, -4, -8, 2, 4 and 8.
 #define P moduli[PRIME_INDEX]
-#define MINUS_P moduli_negated[PRIME_INDEX]
+#define MINUS_P moduli_multiples[PRIME_INDEX][0]
+#define TIMES_P(k) moduli_multiples[PRIME_INDEX][(k) < 0 ? 1 - (k) / 4 : 4 + (k) / 4]
 #define P_INVERSE moduli_inverses[PRIME_INDEX]
 #else
 #define PRIME_INDEX 0
 #define P ((word)MODULUS)
 #define MINUS_P (-P)
+#define TIMES_P(k) ((word)(k)*P)  // For k = 2, 4 or 8, of either sign.
 #define P_INVERSE MODULUS_INVERSE
 #endif
-#define SPARE_BIT (MODULUS >> (WORD_BITS - 1) == 0)
+#define SPARE_BIT (SPARE_BITS > 0)
 #define GOLDILOCKS (MODULUS == 0xffffffff00000001ul)
 
 #include "field/kernels/wide.cl"
@@ -114,11 +117,13 @@ INLINE word mul_montgomery(word a, word b) {
     return reduce_montgomery(high, low);
 }
 
-// x w, for any word x. Shoup's estimate of x w / P is short by at most 1.
+// x w as a loose value, for any word x and a prime with a spare bit. Shoup's estimate of x w / P is short by at most 1.
+INLINE word mul_loose(word x, Factor w) { return x * w.value + mul_high(x, w.companion) * MINUS_P; }
+
+// x w, for any word x.
 INLINE word mul_factor(word x, Factor w) {
     if (GOLDILOCKS) return mul_montgomery(x, w.value);
-    return SPARE_BIT ? reduce_once(x * w.value + mul_high(x, w.companion) * MINUS_P)
-                     : sub(mul_high(x, w.value), mul_high(x * w.companion, P));
+    return SPARE_BIT ? reduce_once(mul_loose(x, w)) : sub(mul_high(x, w.value), mul_high(x * w.companion, P));
 }
 
 // The Factor for w, from w R.

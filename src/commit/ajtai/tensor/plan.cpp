@@ -93,8 +93,11 @@ private:
     /// One word of the Factor. It also unscales, and undoes each round's division by 2^16.
     [[nodiscard]] u32 twiddle(size_t column, size_t node, size_t word) const {
         const Modulus& q = ring_.modulus;
-        const Factor<u32> w = q.factor<u32>(q.multiply(q.to_montgomery(unscale()), point(first_place(node), column)));
-        return word == 0 ? w.value : w.companion;
+        const u64 w = q.multiply(q.to_montgomery(unscale()), point(first_place(node), column));
+        if (q.value() != fermat_prime) return word == 0 ? q.factor<u32>(w).value : q.factor<u32>(w).companion;
+        // There 2^32 is 1, and `twiddled` has its own form.
+        const i64 negated = (w > q.value() / 2 ? static_cast<i64>(fermat_prime) : 0) - static_cast<i64>(w);
+        return static_cast<u32>(word == 0 ? negated : (0x8000 + negated / 4) * static_cast<i64>(fermat_prime));
     }
 
     /// Here the lane's g chooses a pair of points, the same in every node.

@@ -9,7 +9,7 @@
 // has at most 128 terms, so |low| < 2^30 and |high| < q/4 + 2^15. Montgomery's reduction by 2^16 leaves under 3q/4 +
 // 2^17 in size, and a multiple of q makes that a word. Times the twiddle it is a word again, whose four bytes are the
 // second round's data as they lie in the register: that round's constants have a row for each byte. Modulo 65537 two
-// limbs do.
+// limbs do, and a sum is a word as it stands.
 //
 // On an H100 a wide product takes the issue slots of nearly four plain operations, and a matrix product of five. So a
 // digit meets just two wide products: Shoup's for the twiddle, and the key's.

@@ -42,6 +42,23 @@ INLINE word shrink(const u32* halves) {
     return halves[0] + (halves[1] << 16) + ((top + (top >> 8)) >> 16) * MINUS_P;
 }
 
+INLINE word twiddled(word x, Factor w) { return x; }
+
+#elif HALVES == 1
+
+// P is 2^16 + 1, and a sum is under 2^30 in size. From this multiple of P it ends below 2^31, so it is a word already.
+INLINE Four first_sums(int half) {
+    const i32 each = 0x4000 * P * 0xff00ff01;
+    return {{each, each, each, each}};
+}
+
+INLINE word shrink(const u32* halves) { return halves[0]; }
+
+// -x w as some word, with no wide product. The difference of x's 16-bit digits is within 3 * 2^14 of -2^14, and w is at
+// most 2^15 in size. So their product is within 3 * 2^29 of -2^14 w, and the companion is a multiple of P that moves
+// that middle to 2^31.
+INLINE word twiddled(word x, Factor w) { return ((x >> 16) * P - x) * w.value + w.companion; }
+
 #else
 
 // P is P_HIGH 2^16 + P_LOW, with a signed P_LOW.
@@ -60,11 +77,13 @@ INLINE Four first_sums(int half) {
 // (low + 2^16 high) / 2^16 as some word: Montgomery's reduction by half a word, which needs no wide product.
 INLINE word shrink(const u32* halves) {
     const u32 low = halves[0];
-    const u32 high = HALVES == 2 ? halves[1] : HIGH_BIAS;
+    const u32 high = halves[1];
     if (P_LOW == 1) return high - low * P_HIGH + ((i32)low >> 16) * P;
     const u32 multiple = (short)(low * P_INVERSE);
     return high - multiple * P_HIGH + ((i32)(low - multiple * P_LOW) >> 16);
 }
+
+INLINE word twiddled(word x, Factor w) { return mul_loose(x, w); }
 
 #endif
 
@@ -126,10 +145,8 @@ INLINE void first_round(const i32 (*rows)[STEPS][2][2], const Constants* constan
                 join_limbs(even.at[i], even.at[2 + i], all.at[i], all.at[2 + i], &values[0][half], &values[1][half]);
             }
             FOR(node, 2) {
-                const word x = shrink(values[node]);
-                const Factor w = constants->twiddles[parity][column][node];
                 columns[parity].at[2 * column + node] =
-                    COSETS == 2 ? x : x * w.value + mul_high(x, w.companion) * MINUS_P;
+                    twiddled(shrink(values[node]), constants->twiddles[parity][column][node]);
             }
         }
 }

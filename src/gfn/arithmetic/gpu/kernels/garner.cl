@@ -22,10 +22,10 @@ INLINE i64 garner(PRIVATE const word* residues, PRIVATE i32* top) {
 // t / R modulo a prime p, at most p/2 + |t|/R in size.
 INLINE i32 reduce_signed(i64 t, int prime) {
     const i32 multiple = (u32)t * moduli_inverses[prime];
-    return add_signed_product(t, multiple, moduli_negated[prime]) >> 32;
+    return add_signed_product(t, multiple, moduli_multiples[prime][0]) >> 32;
 }
 
-// The middle digit is at most 3/4 p1 in size, and so the top one at most 15/16 p2. The true top one is below 2^24, and
+// The middle digit is at most 3/4 p1 in size, and so the top one at most 15/16 p2. The true top one is below p2/16, and
 // nothing else of its class is that small.
 INLINE i64 garner(PRIVATE const word* residues, PRIVATE i32* top) {
     const i32 middle = reduce_signed(add_signed_product(0, residues[1] - residues[0], GARNER_1), 1);
