@@ -67,7 +67,9 @@ Buffer<const std::byte> share_twiddles(const Device& device, const Network& netw
     return share(
         device, network,
         fmt::format("rounds {} {} {} {}", domain.modulus.value(), domain.root, static_cast<int>(direction), log_points),
-        [&]<typename Word>(Word) { return round_twiddles<Word>(domain, direction, log_points); });
+        [&]<typename Word>(Word) {
+            return words_for_gpu(domain.modulus, round_twiddles<Word>(domain, direction, log_points));
+        });
 }
 
 }  // namespace

@@ -59,9 +59,10 @@ public:
         for (unsigned top = 1; top <= longest_column && top < log_size; ++top) {
             if (!shape(top, Lowest::columns)) continue;
             std::array next{cut(log_size - top, merging), cut(log_size - top, splitting)};
-            // The turn moves half as much as the passes that it replaces, and computes as much.
-            const double total =
-                next[0].cost + blocks * next[1].cost + (blocks + 1) * 0.75 * cost(top, Lowest::columns);
+            // The turn moves half as much as the passes that it replaces, and computes as much. Long lines leave it
+            // only narrow tiles.
+            const double turn = top <= 8 ? 0.75 : top == 9 ? 0.9 : 1.1;
+            const double total = next[0].cost + blocks * next[1].cost + (blocks + 1) * turn;
             if (total >= least) continue;
             for (Cut& each : next) each.lengths.insert(each.lengths.begin(), top);
             std::tie(best, least) = std::pair(next, total);
@@ -73,7 +74,11 @@ public:
         std::vector<PassPlan> plans;
         for (const Pass& pass : make_passes(network, cut.lengths)) {
             const Lowest kind = pass.below == 0 ? lowest : Lowest::columns;
-            PassPlan& plan = plans.emplace_back(plan_of("ntt/kernels/pass.cl", network, pass, kind));
+            const GroupShape group = shape(pass.log_length, kind).value();
+            PassPlan& plan = plans.emplace_back(plan_of("ntt/kernels/pass.cl", network, pass, group));
+            plan.reorders = kind == Lowest::transposed || kind == Lowest::reordered;
+            plan.kernel.want_resident(device_, resident_threads(plan.shape));
+            if (kind == Lowest::transposed) plan.kernel.local_bytes += transposing_bytes(plan.shape, pass.log_length);
             plan.kernel.defines.set("MERGING", network.direction == Direction::merge ? 1 : 0)
                 .set("REORDERING", plan.reorders ? 1 : 0)
                 .set("LOG_LOW", plan.log_low);
@@ -81,16 +86,25 @@ public:
         return plans;
     }
 
-    [[nodiscard]] PassPlan plan_of(std::string file, const Network& network, const Pass& pass, Lowest kind) const {
-        const GroupShape group = shape(pass.log_length, kind).value();
-        runtime::KernelSpec kernel = group_kernel(std::move(file), domain_of(network, pass), group);
-        kernel.want_resident(device_, resident_threads(group));
-        if (kind == Lowest::transposed) kernel.local_bytes += transposing_bytes(group, pass.log_length);
-        return {pass, group, (pass.log_length - group.log_points) / 2,
-                kind == Lowest::transposed || kind == Lowest::reordered, kernel};
+    /// Its threads hold their elements twice, so its tiles are smaller than a pass's, and fewer fit a multiprocessor.
+    [[nodiscard]] PassPlan turn(const Network& split, const Pass& pass) const {
+        GroupShape group = shape(pass.log_length, Lowest::columns).value();
+        const size_t word_bytes = modulus_.word_bytes();
+        while (group.group_size() > 256 || word_bytes << group.log_tile > 32 * KiB) {
+            --group.log_tile;
+            --group.log_columns;
+        }
+        PassPlan plan = plan_of("ntt/kernels/turn.cl", split, pass, group);
+        plan.kernel.want_resident(device_, std::min<size_t>(64 * KiB / (word_bytes << group.log_points), 1024));
+        return plan;
     }
 
 private:
+    static PassPlan plan_of(std::string file, const Network& network, const Pass& pass, const GroupShape& group) {
+        return {pass, group, (pass.log_length - group.log_points) / 2, false,
+                group_kernel(std::move(file), domain_of(network, pass), group)};
+    }
+
     /// Nothing if the device has no room for such lines.
     [[nodiscard]] std::optional<GroupShape> shape(unsigned log_length, Lowest kind) const {
         const Domain sizes{modulus_, log_length, false, 1};
@@ -100,7 +114,10 @@ private:
         // Lines side by side come 128 bytes at a time, since shorter accesses cost nearly as much. But two tiles must
         // fit a multiprocessor, so that one is computed while the other loads.
         const unsigned log_word = floor_log2(modulus_.word_bytes());
-        const unsigned least_tile = kind == Lowest::rows ? log_length : std::min(log_length + 7, 16U) - log_word;
+        // A light load gains more from twice as many tiles, and so does a transposed pass, of which one side is rows.
+        const unsigned log_most_bytes = load_ == Load::light || kind == Lowest::transposed ? 15 : 16;
+        const unsigned least_tile =
+            kind == Lowest::rows ? log_length : std::min(log_length + 7, log_most_bytes) - log_word;
         const unsigned log_cluster = log_length >= 15 ? 3 : 0;
         for (unsigned log_tile = std::max(least_tile, log_points + 7); log_tile >= least_tile; --log_tile) {
             const GroupShape shape{log_tile, log_points,
@@ -129,9 +146,11 @@ private:
     [[nodiscard]] double cost(unsigned log_length, Lowest kind) const {
         const double tie_break = 1e-4 * log_length * log_length;
         if (log_length <= 8) return 1 + tie_break;
-        if (!narrow_) return (kind == Lowest::rows ? 1.4 : 1.2) + tie_break;
+        const bool is_heavy = load_ == Load::heavy;
+        if (!narrow_ && kind == Lowest::rows) return (log_length == 11 && is_heavy ? 1.3 : 1.4) + tie_break;
+        if (!narrow_) return (log_length == 9 && is_heavy ? 1.05 : 1.2) + tie_break;
         if (kind == Lowest::rows) return (log_length <= 11 ? 1 : 1.05 + 0.1 * (log_length - 12)) + tie_break;
-        return (log_length == 9 && load_ == Load::heavy ? 1.02 : 1.2) + tie_break;
+        return (log_length == 9 && is_heavy ? 1.02 : 1.2) + tie_break;
     }
 
     const DeviceInfo& device_;
@@ -166,9 +185,7 @@ std::optional<ExtensionPlan> plan_extension(const DeviceInfo& device, const Netw
     std::vector<PassPlan> merges = planner.plans(interpolation_for(split), down, merging);
     const std::vector<PassPlan> splits = planner.plans(split, up, splitting);
     merges.pop_back();
-    return ExtensionPlan{merges,
-                         planner.plan_of("ntt/kernels/turn.cl", split, splits[0].pass, Lowest::columns),
-                         {splits.begin() + 1, splits.end()}};
+    return ExtensionPlan{merges, planner.turn(split, splits[0].pass), {splits.begin() + 1, splits.end()}};
 }
 
 }  // namespace ringmill::ntt

@@ -28,4 +28,15 @@ template <typename Word>
 std::vector<Factor<Word>> subtree_twiddles(const Domain& domain, Direction direction, unsigned log_points,
                                            Subtrees subtrees, u64 scale = 1);
 
+/// The words of a table as the GPU's core reads them: see Twiddle in kernels/group.cl.
+template <typename Word>
+std::vector<Word> words_for_gpu(const Modulus& modulus, const std::vector<Factor<Word>>& twiddles) {
+    std::vector<Word> words;
+    for (const Factor<Word>& twiddle : twiddles) {
+        words.push_back(twiddle.value);
+        if (modulus.value() != goldilocks_prime) words.push_back(twiddle.companion);
+    }
+    return words;
+}
+
 }  // namespace ringmill::ntt

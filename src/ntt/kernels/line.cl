@@ -34,9 +34,25 @@ INLINE u32 first_place(int window, u32 thread_id) {
 }
 INLINE u32 place_step(int window) { return 1u << (window - LOG_COLUMNS); }
 
+// A tile that is narrower than 128 bytes shares its cache lines with its neighbours. On NVIDIA's GPUs since Turing, the
+// first group to load a part of one then brings all of it into the second-level cache.
+INLINE word load_word(GLOBAL const word* from) {
+#if __CUDA_ARCH__ >= 750 && WORD_BITS << LOG_LINES < 1024 && (LOG_COLUMNS > 0 || (MERGING && REORDERING))
+    word x;
+#if WORD_BITS == 32
+    asm("ld.global.L2::128B.u32 %0, [%1];" : "=r"(x) : "l"(from));
+#else
+    asm("ld.global.L2::128B.u64 %0, [%1];" : "=l"(x) : "l"(from));
+#endif
+    return x;
+#else
+    return *from;
+#endif
+}
+
 INLINE void load_points(PRIVATE word* v, GLOBAL const word* from, u64 step, bool active) {
     FOR_POINTS(i) {
-        v[i] = active ? *from : 0;
+        v[i] = active ? load_word(from) : 0;
         from += step;
     }
 }

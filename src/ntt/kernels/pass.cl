@@ -8,10 +8,9 @@
 //
 //   MERGING       1 for a merge, and 0 for a split.
 //   REORDERING    1 if this is the lowest pass, and its reversed side is in natural order in memory. That saves a
-//   separate
-//                 bit reversal. Position j of node k is then at reverse(j) * 2^above + reverse(k), and the pass takes
-//                 its lines in the order of reverse(k), so that the same position of the tile's lines is a run of
-//                 adjacent words.
+//                 separate bit reversal. Position j of node k is then at reverse(j) * 2^above + reverse(k), and the
+//                 pass takes its lines in the order of reverse(k), so that the same position of the tile's lines is a
+//                 run of adjacent words.
 //   LOG_LOW       the bits in the low digit of a thread's position, as twist_line uses it.
 #include "ntt/kernels/line.cl"
 
@@ -61,7 +60,7 @@ INLINE void load_reordered(PRIVATE word* v, GLOBAL const word* in, ARGUMENT cons
     in += line.polynomial * job->in.polynomial + line.within * job->in.element +
           reverse_bits(first, LOG_LENGTH) * place_words;
     FOR_POINTS(i) {
-        v[reverse_small(i, LOG_POINTS)] = line.active ? *in : 0;
+        v[reverse_small(i, LOG_POINTS)] = line.active ? load_word(in) : 0;
         in += place_words << (LOG_TEAM - log_step);
     }
 }
@@ -108,7 +107,7 @@ INLINE void store_transposed(PRIVATE word* v, LOCAL word* tile, GLOBAL word* out
 
 #endif
 
-KERNEL void pass(BUFFER(const word, in), BUFFER(word, out), VALUE(PassJob, job), BUFFER(const Factor, twiddles),
+KERNEL void pass(BUFFER(const word, in), BUFFER(word, out), VALUE(PassJob, job), BUFFER(const Twiddle, twiddles),
                  BUFFER(const word, twists), BUFFER(const Factor, scales)) {
     BIND(in);
     BIND(out);
@@ -140,8 +139,7 @@ KERNEL void pass(BUFFER(const word, in), BUFFER(word, out), VALUE(PassJob, job),
     load_points(v, in, place_step(in_window) * in_step, line.active);
 #endif
 
-    // The core needs canonical input. A twist or a scale makes any word canonical, and so does `admit` in their
-    // absence.
+    // A twist or a scale makes any word fit for the core, and so does `admit` in their absence.
 #if MERGING
     if (job.scaled) {
         scale_values(v, scales, first_place(in_window, thread_id), place_step(in_window));

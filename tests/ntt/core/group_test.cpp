@@ -1,5 +1,6 @@
 #include "ntt/core/group.hpp"
 
+#include "field/primes.hpp"
 #include "ntt/core/twiddles.hpp"
 #include "tests/ntt/core/core_check.hpp"
 
@@ -14,7 +15,8 @@ INLINE u32 place(int window, u32 thread_id, int i) {
     const u32 polynomial = index >> (LOG_COLUMNS + LOG_LENGTH) << LOG_COLUMNS | bit_field(index, 0, LOG_COLUMNS);
     return polynomial << LOG_LENGTH | bit_field(index, LOG_COLUMNS, LOG_LENGTH);
 }
-KERNEL void round_trip(BUFFER(word, data), BUFFER(word, values), BUFFER(const Factor, down), BUFFER(const Factor, up)) {
+KERNEL void round_trip(BUFFER(word, data), BUFFER(word, values), BUFFER(const Twiddle, down),
+                       BUFFER(const Twiddle, up)) {
     BIND(data); BIND(values); BIND(down); BIND(up);
     LOCAL_ARRAY(word, tile);
     word v[POINTS];
@@ -31,9 +33,11 @@ void split_and_merge(const Stream& stream, const ntt::Domain& domain, const ntt:
     const runtime::Kernel kernel(stream.device(), ntt::group_kernel("round_trip.cl", domain, shape), source);
     const Buffer<Word> merged = stream.upload(data.coefficients);
     const Buffer<Word> values(stream.device(), merged.size());
-    kernel.launch(stream, 1, merged, values,
-                  stream.upload(ntt::round_twiddles<Word>(domain, ntt::Direction::split, shape.log_points)),
-                  stream.upload(ntt::round_twiddles<Word>(domain, ntt::Direction::merge, shape.log_points)));
+    const auto twiddles = [&](ntt::Direction direction) {
+        return stream.upload(
+            ntt::words_for_gpu(domain.modulus, ntt::round_twiddles<Word>(domain, direction, shape.log_points)));
+    };
+    kernel.launch(stream, 1, merged, values, twiddles(ntt::Direction::split), twiddles(ntt::Direction::merge));
     data.check(stream.download(values), stream.download(merged));
 }
 
@@ -53,6 +57,14 @@ TEST_P(NttGroup, SmallShapesMatchHornersRule) {
     check(goldilocks_prime, 8, false, {.log_tile = 9, .log_points = 4});
     check(babybear_prime, 7, false, {.log_tile = 8, .log_points = 3, .padded = false});
     check(4293918721, 2, true, {.log_tile = 6, .log_points = 3, .log_columns = 4});
+}
+
+// The largest primes of each length leave the least room for values to grow in.
+TEST_P(NttGroup, RoomyPrimesDoNotOverflow) {
+    for (const unsigned bits : {30, 29, 28, 26, 62, 59}) {
+        if (!sampled() || bits % 2 == 0)
+            check(largest_primes(bits, 11, 1)[0], 10, bits % 4 == 0, {.log_tile = 11, .log_points = 5});
+    }
 }
 
 TEST_P(NttGroup, RandomShapesMatchHornersRule) {

@@ -22,6 +22,7 @@
 //
 //   SUBTREE       1 if the transform is the subtree under one node of a longer one. Its first round then has tabulated
 //                 twiddles too.
+//   TAKES_LARGE   1 if a split may leave its values large, as round.cl defines that.
 //   WHOLE_ROWS    1 to make VALUE_WINDOW 0, so that a thread holds every column of its values. The last round's stages
 //                 and LOG_COLUMNS must together be at most LOG_POINTS.
 //   PRIME_INDEX   the calling thread's prime, in a kernel that works modulo several. See field/kernels/field.cl.
@@ -29,6 +30,9 @@
 
 #ifndef SUBTREE
 #define SUBTREE 0
+#endif
+#ifndef TAKES_LARGE
+#define TAKES_LARGE 0
 #endif
 #ifndef WHOLE_ROWS
 #define WHOLE_ROWS 0
@@ -105,42 +109,60 @@ INLINE u32 twiddle_count(int rounds) {
     return count;
 }
 
-// Multiplies coefficient j of each node by c^j, or in a merge by c^-j. It takes loose values, and gives canonical ones.
-INLINE void twist(PRIVATE word* v, GLOBAL const Factor* twiddles, u32 thread_id, int round, bool merging) {
+// An entry of that table. Goldilocks' product has no use for a Factor's second word, which would only fill the caches.
+#if GOLDILOCKS
+typedef word Twiddle;
+INLINE Factor factor_of(Twiddle twiddle) { return factor_from_montgomery(twiddle); }
+#else
+typedef Factor Twiddle;
+INLINE Factor factor_of(Twiddle twiddle) { return twiddle; }
+#endif
+
+// Multiplies coefficient j of each node by c^j, or in a merge by c^-j. It takes what `leave` gives, and gives what
+// `enter` takes. A merge's last twist gives canonical values.
+INLINE void twist(PRIVATE word* v, GLOBAL const Twiddle* twiddles, u32 thread_id, int round, bool merging) {
+    const bool stays_loose = ROOMY && (round > 0 || !merging);
     const int window = round_window(round);
     const int low = round_low_bit(round);
     const int stages = round_stages(round);
     const int depth = round * LOG_POINTS;
-    GLOBAL const Factor* table =
+    GLOBAL const Twiddle* table =
         twiddles + twiddle_count(round) + bit_field(tile_index(window, thread_id, 0), low + stages, depth);
     FOR_POINTS(i) {
         const int j = bit_field(i << window, low, stages);
         const int node = bit_field(i << window, low + stages, depth);
-        if (round == 0 && NEGACYCLIC) {
-            v[i] = mul_root(v[i], stages + 1, merging ? -j : j);
-        } else if (round == 0 ? !SUBTREE || (j == 0 && !merging) : j == 0) {
+        if (round == 0 && !NEGACYCLIC && !SUBTREE) {
             v[i] = tighten(v[i]);
+        } else if (j == 0 && !(round == 0 && SUBTREE && merging)) {
+            // A split does not know how many stages came before.
+            const word loose = loosen(v[i], merging ? stages : 6);
+            v[i] = stays_loose ? loose : tighten(loose);
         } else {
-            v[i] = mul_factor(v[i], table[(j << depth) + node]);
+            const Factor c = round == 0 && NEGACYCLIC ? root_power(stages + 1, merging ? -j : j)
+                                                      : factor_of(table[(j << depth) + node]);
+            v[i] = stays_loose ? mul_loose(v[i], c) : mul_factor(v[i], c);
         }
     }
 }
 
-// Transforms canonical coefficients to loose values in bit-reversed order. The whole group must call it.
-INLINE void group_split(PRIVATE word* v, LOCAL word* tile, GLOBAL const Factor* twiddles, u32 thread_id) {
+// Transforms admitted coefficients to loose values in bit-reversed order. If the first round has twiddles, they may
+// be large. The whole group must call it.
+INLINE void group_split(PRIVATE word* v, LOCAL word* tile, GLOBAL const Twiddle* twiddles, u32 thread_id) {
     REPEAT(round, ROUNDS, {
         if (round > 0) exchange(v, tile, thread_id, round_window(round - 1), round_window(round));
         if (round > 0 || NEGACYCLIC || SUBTREE) twist(v, twiddles, thread_id, round, false);
-        transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), false);
+        transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), false,
+                            TAKES_LARGE || round < ROUNDS - 1);
     });
 }
 
-// Transforms canonical values in bit-reversed order to canonical coefficients, which come out multiplied by the length.
+// Transforms admitted values in bit-reversed order to canonical coefficients, which come out multiplied by the length.
 // The whole group must call it.
-INLINE void group_merge(PRIVATE word* v, LOCAL word* tile, GLOBAL const Factor* twiddles, u32 thread_id) {
+INLINE void group_merge(PRIVATE word* v, LOCAL word* tile, GLOBAL const Twiddle* twiddles, u32 thread_id) {
     REPEAT(undone, ROUNDS, {
         const int round = ROUNDS - 1 - undone;
-        transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), true);
+        transform_registers(v, round_low_bit(round) - round_window(round), round_stages(round), true,
+                            round > 0 || NEGACYCLIC || SUBTREE);
         twist(v, twiddles, thread_id, round, true);
         if (round > 0) exchange(v, tile, thread_id, round_window(round), round_window(round - 1));
     });
