@@ -41,13 +41,13 @@ std::vector<gfn::Sealed> first_steps(gfn::Engine& engine) {
 }
 
 /// `residues` has the known steps' results for the first member and the last.
-Result run_tests(const Stream& stream, const gfn::Members& members, std::pair<u64, u64> residues, bool may_round) {
+Result run_tests(const Stream& stream, const gfn::Members& members, std::pair<u64, u64> residues, bool may_be_inexact) {
     const Stopwatch setup;
     const auto exact = gfn::make_engine(stream, members);
-    const auto rounding = may_round ? exact->make_rounding(2) : nullptr;
-    const auto engine = rounding ? rounding : exact;
+    const auto inexact = may_be_inexact ? exact->make_inexact(2) : nullptr;
+    const auto engine = inexact ? inexact : exact;
     Result result{.setup_seconds = setup.seconds(),
-                  .setup_bytes = exact->size_bytes() + (rounding ? rounding->size_bytes() : 0)};
+                  .setup_bytes = exact->size_bytes() + (inexact ? inexact->size_bytes() : 0)};
     const std::vector<gfn::Sealed> digits = first_steps(*engine);
     result.checked = residues == std::pair(gfn::low_64_bits(digits.front().open(), members.front().b()),
                                            gfn::low_64_bits(digits.back().open(), members.back().b()));
@@ -69,7 +69,7 @@ Result run_tests(const Stream& stream, const gfn::Members& members, std::pair<u6
         starts.push_back({2, exponents.emplace_back(gfn::exponent_of(members[i])), digits[i]});
     std::optional<gfn::GerbiczLi> run;
     const auto advance = [&] {
-        if (!run || run->position() == 0) run.emplace(*exact, starts, length / block * block, block, rounding.get());
+        if (!run || run->position() == 0) run.emplace(*exact, starts, length / block * block, block, inexact.get());
         run->advance_to(run->position() - block);
     };
     const Timing blocks = measure(stream, advance);
@@ -86,9 +86,9 @@ Result run_tests(const Stream& stream, const gfn::Members& members, std::pair<u6
     return result;
 }
 
-auto running_test(Number known, bool may_round = true) {
+auto running_test(Number known, bool may_be_inexact = true) {
     return [=](const Stream& stream) {
-        return run_tests(stream, {{known.n, known.b}}, {known.after_40_steps, known.after_40_steps}, may_round);
+        return run_tests(stream, {{known.n, known.b}}, {known.after_40_steps, known.after_40_steps}, may_be_inexact);
     };
 }
 
@@ -100,13 +100,13 @@ u64 known_steps_by_gmp(const Gfn& number) {
 }
 
 /// As many even bases as the device takes, from this one down.
-auto running_batch(Gfn largest, bool may_round = true) {
+auto running_batch(Gfn largest, bool may_be_inexact = true) {
     return [=](const Stream& stream) {
         gfn::Members members;
         for (size_t i = 0; i < gfn_batch_size(stream.device(), largest); ++i)
             members.emplace_back(largest.n(), largest.b() - 2 * i);
         return run_tests(stream, members, {known_steps_by_gmp(members.front()), known_steps_by_gmp(members.back())},
-                         may_round);
+                         may_be_inexact);
     };
 }
 
@@ -130,7 +130,7 @@ std::vector<Case> gfn_cases() {
     std::vector<Case> cases;
     cases.reserve(numbers.size());
     for (const Number& number : numbers) cases.push_back({name_of(number), running_test(number)});
-    for (const Number& number : {numbers[0], numbers[3]}) {
+    for (const Number& number : {numbers[0], numbers[3], numbers[6]}) {
         cases.push_back({name_of(number) + "/opencl", running_test(number), "opencl"});
     }
     for (const Number& number : {small, numbers[0]}) {

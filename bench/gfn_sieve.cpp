@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "bench/bench.hpp"
 #include "field/modulus.hpp"
+#include "support/parallel.hpp"
 
 namespace ringmill::bench {
 namespace {
@@ -28,12 +30,22 @@ bool starts_rightly(const GfnSurvivors& survivors) {
     const u32 last = survivors.bases.at(2);
     std::vector<u32> standing;
     for (u32 b = low; b <= last; b += 2) standing.push_back(b);
-    for (u64 divisor = pow2(sieved_n + 1) + 1; divisor <= survivors.depth; divisor += pow2(sieved_n + 1)) {
-        const auto has_factor = [&](auto... primes) { return ((divisor % primes == 0) || ...); };
-        if (has_factor(3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U, 37U, 41U, 43U, 47U)) continue;
-        const Modulus modulus(divisor);
-        std::erase_if(standing, [&](u32 b) { return modulus.power(b % divisor, pow2(sieved_n)) == divisor - 1; });
-    }
+    constexpr u64 step = pow2(sieved_n + 1), span = step << 16;
+    const auto depth = static_cast<u64>(survivors.depth);
+    std::mutex mutex;
+    parallel_for(default_thread_count(), ceil_div(depth, span), [&](size_t part, unsigned /*worker*/) {
+        std::unique_lock lock(mutex);
+        std::vector<u32> own = standing;
+        lock.unlock();
+        for (u64 divisor = part * span + step + 1; divisor <= std::min(depth, (part + 1) * span + 1); divisor += step) {
+            const auto has_factor = [&](auto... primes) { return ((divisor % primes == 0) || ...); };
+            if (has_factor(3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U, 37U, 41U, 43U, 47U)) continue;
+            const Modulus modulus(divisor);
+            std::erase_if(own, [&](u32 b) { return modulus.power(b % divisor, pow2(sieved_n)) == divisor - 1; });
+        }
+        lock.lock();
+        std::erase_if(standing, [&](u32 b) { return !std::ranges::binary_search(own, b); });
+    });
     return std::ranges::equal(standing, std::span(survivors.bases).first(3));
 }
 

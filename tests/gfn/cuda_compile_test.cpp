@@ -11,7 +11,7 @@ TEST_P(CudaGfn, AStepDoesNotSpill) {
     const std::vector<std::pair<Gfn, size_t>> cases{
         {{17, 514400002}, 1}, {{20, 6000000}, 1}, {{21, 3000000}, 1}, {{23, 150000}, 1}, {{16, 550000000}, 33}};
     for (const auto& [number, members] : std::span(cases).first(full() ? cases.size() : 1)) {
-        const gfn::GpuPlan plan(card, gfn::PackedBase(number), members);
+        const gfn::GpuPlan plan(card, gfn::PackedBase(number), members, gfn::Reach::likely);
         expect_no_spills(plan.strip_kernel("fused_strips"));
         expect_no_spills(plan.row_kernel(true));
     }

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "gfn/arithmetic/plan.hpp"
 #include "ringmill/gfn.hpp"
 #include "tests/common/testing.hpp"
 
@@ -52,5 +53,22 @@ inline std::vector<Row> published_rows(const std::string& name) {
 
 inline Gfn number_of(const Row& row) { return {std::stoull(row[0]), std::stoull(row[1])}; }
 inline u64 from_hex(const std::string& text) { return std::stoull(text, nullptr, 16); }
+
+/// Each b above 44720 that is the last to get its primes, in rising order.
+inline std::vector<u32> limits_on_b(unsigned n, unsigned log_leaf, unsigned least_bits,
+                                    gfn::Reach reach = gfn::Reach::all) {
+    const auto choice = [&](u32 b) {
+        const auto domains = gfn::choose_domains(gfn::PackedBase(Gfn(n, b)), log_leaf, least_bits, reach);
+        return std::pair(domains.size(), domains.back().modulus.value());
+    };
+    std::vector<u32> limits;
+    for (u32 b = 44722; choice(b) != choice(Gfn::max_b); b += 2) {
+        for (u32 step = pow2(30); step >= 2; step /= 2) {
+            if (b + step <= Gfn::max_b && choice(b + step) == choice(b)) b += step;
+        }
+        limits.push_back(b);
+    }
+    return limits;
+}
 
 }  // namespace ringmill::test

@@ -43,7 +43,7 @@ std::shared_ptr<Engine> make_engine(const Stream& stream, const Members& members
     });
 }
 
-std::shared_ptr<Engine> Engine::make_rounding(unsigned max_multiplier) const {
+std::shared_ptr<Engine> Engine::make_inexact(unsigned max_multiplier) const {
     const auto suits = [&](const Gfn& number) {
         return fft::Plan::choose(PackedBase(number), max_multiplier).has_value();
     };

@@ -68,9 +68,9 @@ public:
     /// Absorbs the pending carries, if there are any.
     virtual void flush(Register& x) = 0;
 
-    /// A faster engine for the same members and multipliers up to that one, or null. It rounds, so its results must be
-    /// checked on an exact one.
-    [[nodiscard]] virtual std::shared_ptr<Engine> make_rounding(unsigned max_multiplier) const;
+    /// A faster engine for the same members and multipliers up to that one, or null. It rounds, or its primes reach
+    /// only the likely coefficients, so its results must be checked on an exact one.
+    [[nodiscard]] virtual std::shared_ptr<Engine> make_inexact(unsigned max_multiplier) const;
 
     /// The furthest that it has seen a coefficient lie from an integer. Only an engine that rounds has any.
     [[nodiscard]] virtual double round_off() const { return 0; }

@@ -5,9 +5,14 @@
 //
 // Convolution. Digits are balanced: |d| <= D = B/2 + 6. Since B^L = -1, a product is a negacyclic convolution, whose
 // coefficients are sums of L products of digits: |v| <= L D^2. They are found modulo primes p0 < p1 (< p2), and
-// Garner's form of the CRT gives v = low + M top, where M is the product of all primes but the last, p, and |top| <= (p
-// - 1)/2. That reaches every |v| <= M (p - 1)/2, so two primes serve if and only if L D^2 <= p0 (p1 - 1)/2. Three
-// always do, since L D^2 < 2^84. One never does, since L D^2 > 2^34.
+// Garner's form of the CRT gives v = low + M top, where M is the product of all primes but the last, p, and
+// |top| <= (p - 1)/2. That reaches every |v| <= M (p - 1)/2, so two primes serve if and only if L D^2 <= p0 (p1 - 1)/2.
+// Three of 31 bits always do, since L D^2 < 2^84. One never does, since L D^2 > 2^34.
+//
+// Likely coefficients. The digits of a test's residues look random. A coefficient of their square is then a sum of L/2
+// independent terms, with the standard deviation sqrt(2 L) B^2 / 12. Ten deviations are exceeded once in 2^75 times,
+// and the longest test has under 2^53 coefficients. Primes that reach only so far give an *inexact* engine, which runs
+// only under the error check.
 //
 // Carries. The coefficients are multiplied by the step's m <= 255 and carried within *segments* of 4 or more digits.
 // Radix::divide leaves |d| <= h = B/2 + 5, so by induction every carry has |c| <= (m L D^2 + h)/(B - 1) < 1.001 2^30 B.
@@ -36,10 +41,14 @@ struct PackedBase {
     u32 base;
 };
 
-/// The transforms of a product, one for each of the fewest primes that make it exact, the smallest prime first. They
-/// stop at *leaves*, which are polynomials of 2^log_leaf coefficients. Primes have 31 bits, unless two of 32 save
-/// a third.
-std::vector<ntt::Domain> choose_domains(const PackedBase& packing, unsigned log_leaf);
+/// Which coefficients the primes must reach.
+enum class Reach { all, likely };
+
+/// The transforms of a product, one for each of the fewest primes that serve, the smallest prime first. They stop at
+/// *leaves*, which are polynomials of 2^log_leaf coefficients. The primes are as short as they can be, from
+/// `least_bits` to 32 bits, and all of one length.
+std::vector<ntt::Domain> choose_domains(const PackedBase& packing, unsigned log_leaf, unsigned least_bits = 31,
+                                        Reach reach = Reach::all);
 
 #include "gfn/arithmetic/kernels/radix_constants.cl"
 

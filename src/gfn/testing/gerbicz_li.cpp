@@ -65,9 +65,9 @@ u64 best_block(double steps) {
     return std::bit_floor(static_cast<u64>(std::sqrt(8 * std::max(steps, 1.0))));
 }
 
-GerbiczLi::GerbiczLi(Engine& exact, std::vector<RunStart> starts, u64 position, u64 block, Engine* rounding)
+GerbiczLi::GerbiczLi(Engine& exact, std::vector<RunStart> starts, u64 position, u64 block, Engine* inexact)
     : exact_(exact),
-      engine_(rounding != nullptr ? *rounding : exact),
+      engine_(inexact != nullptr ? *inexact : exact),
       starts_(std::move(starts)),
       position_(position),
       block_(block),

@@ -4,8 +4,8 @@
 // states x(0) to x(m - 1) at the starts of m blocks, and S the sum of their e. Then D x(m) = x(0) D^(2^G) a^S. That
 // costs a product for each block and G steps to check. A fault in any step breaks it, unless it leaves a zero.
 //
-// The blocks may run on an engine that rounds. The check never does: after a single block it repeats that block's very
-// steps, and would repeat a wrong rounding too.
+// The blocks may run on an inexact engine. The check never does: after a single block it repeats that block's very
+// steps, and would repeat their mistake too.
 #pragma once
 
 #include <gmpxx.h>
@@ -34,8 +34,8 @@ struct RunStart {
 /// starts' digits must outlive it.
 class GerbiczLi {
 public:
-    /// The steps take the exponents' bits from `position` down. They run on `rounding`, if that is given.
-    GerbiczLi(Engine& exact, std::vector<RunStart> starts, u64 position, u64 block, Engine* rounding = nullptr);
+    /// The steps take the exponents' bits from `position` down. They run on `inexact`, if that is given.
+    GerbiczLi(Engine& exact, std::vector<RunStart> starts, u64 position, u64 block, Engine* inexact = nullptr);
 
     [[nodiscard]] u64 position() const { return position_; }
 

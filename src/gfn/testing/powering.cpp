@@ -92,7 +92,7 @@ private:
     }
 
     Engine& engine_for(const Cohort& cohort) {
-        if (!may_round_) rounding_.reset();
+        if (!may_be_inexact_) inexact_.reset();
         Members numbers;
         unsigned max_base = 0;
         for (const Exponentiation* each : cohort.members) {
@@ -101,9 +101,9 @@ private:
         }
         if (!engine_ || engine_->members() != numbers) {
             engine_.reset();
-            rounding_.reset();
+            inexact_.reset();
             engine_ = make_engine_(numbers);
-            if (may_round_) rounding_ = engine_->make_rounding(max_base);
+            if (may_be_inexact_) inexact_ = engine_->make_inexact(max_base);
         }
         return *engine_;
     }
@@ -124,13 +124,13 @@ private:
         for (const Exponentiation* each : cohort.members) {
             starts.push_back({each->state.base, each->bits, each->state.digits});
         }
-        GerbiczLi run(engine, std::move(starts), cohort.floor + distance, block, rounding_.get());
+        GerbiczLi run(engine, std::move(starts), cohort.floor + distance, block, inexact_.get());
         std::vector<Points> points(cohort.members.size());
         do {
             advance(run, run.position() - block, cohort, points);
-            if (rounding_ && rounding_->round_off() > fft::max_round_off) {
-                return stop_rounding(cohort.members,
-                                     fmt::format("The round-off reached {:.2f}", rounding_->round_off()));
+            if (inexact_ && inexact_->round_off() > fft::max_round_off) {
+                return go_on_exactly(cohort.members,
+                                     fmt::format("The round-off reached {:.2f}", inexact_->round_off()));
             }
             report(cohort.members, run.position());
         } while ((run.position() - cohort.floor) % alignment != 0 && clock.seconds() < duration && !should_stop() &&
@@ -139,16 +139,16 @@ private:
         std::vector<Exponentiation*> failed = verify(run, cohort, points);
         const u64 taken = cohort.floor + distance - run.position() + block;
         digits_per_second_ = static_cast<double>(taken) * digits / clock.seconds();
-        return rounding_ && !failed.empty() ? stop_rounding(failed, "The error check failed") : failed;
+        return inexact_ && !failed.empty() ? go_on_exactly(failed, "The error check failed") : failed;
     }
 
     /// Those go back to their verified states, and all go on exactly. It is no sign of a faulty device, so none is
     /// returned as failed.
-    std::vector<Exponentiation*> stop_rounding(const std::vector<Exponentiation*>& behind, std::string_view trouble) {
-        may_round_ = false;
+    std::vector<Exponentiation*> go_on_exactly(const std::vector<Exponentiation*>& behind, std::string_view trouble) {
+        may_be_inexact_ = false;
         for (const Exponentiation* each : behind) {
-            each->operation.notify(fmt::format("{}. Rolling back to {}, and going on without the floating-point FFT",
-                                               trouble, each->place()));
+            each->operation.notify(
+                fmt::format("{}. Rolling back to {}, and going on with exact arithmetic", trouble, each->place()));
         }
         return {};
     }
@@ -203,9 +203,9 @@ private:
     const std::vector<Exponentiation*>& all_;
     const EngineMaker& make_engine_;
     const GfnJobOptions& options_;
-    std::shared_ptr<Engine> engine_;    // The last cohort's.
-    std::shared_ptr<Engine> rounding_;  // For the same, if there is one.
-    bool may_round_ = true;
+    std::shared_ptr<Engine> engine_;   // The last cohort's.
+    std::shared_ptr<Engine> inexact_;  // For the same, if there is one.
+    bool may_be_inexact_ = true;
     Stopwatch since_saved_;
     bool asked_to_save_ = false;
     double digits_per_second_ = guessed_digits_per_second;  // Squared, in the last segment.

@@ -36,9 +36,9 @@ double seconds_per_step(Engine& engine, double duration) {
 
 StepTimes::StepTimes(const Stream& stream, const Members& batch, double duration) : members(batch.size()) {
     const auto engine = make_engine(stream, batch);
-    const auto rounding = engine->make_rounding(2);
-    exact = seconds_per_step(*engine, rounding ? duration / 4 : duration);
-    usual = rounding ? seconds_per_step(*rounding, duration * 3 / 4) : exact;
+    const auto inexact = engine->make_inexact(2);
+    exact = seconds_per_step(*engine, inexact ? duration / 4 : duration);
+    usual = inexact ? seconds_per_step(*inexact, duration * 3 / 4) : exact;
 }
 
 double StepTimes::seconds_for(const Gfn& number, GfnMode mode) const {

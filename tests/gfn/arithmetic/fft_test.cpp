@@ -1,10 +1,8 @@
 // The floating-point FFT, and what keeps its rounding out of results.
 #include "gfn/arithmetic/fft/plan.hpp"
-#include "gfn/arithmetic/registers.hpp"
 #include "gfn/digits.hpp"
 #include "gfn/testing/gerbicz_li.hpp"
-#include "gfn/testing/powering.hpp"
-#include "tests/gfn/oracle.hpp"
+#include "tests/gfn/arithmetic/inexact.hpp"
 
 namespace ringmill::test {
 namespace {
@@ -30,45 +28,7 @@ Gfn largest_for_fft(unsigned n, bool may_cut, unsigned multiplier) {
     return {n, 2 * low};
 }
 
-class GfnFft : public OnDevice {
-protected:
-    /// Compares steps and a product with the exact engine's, and returns the largest round-off.
-    double compare(const gfn::Members& members, unsigned threads, unsigned max_multiplier, size_t steps) {
-        const auto exact = gfn::make_engine(Stream(Device::open(GetParam(), {.threads = threads})), members);
-        const auto rounding = exact->make_rounding(max_multiplier);
-        if (!rounding) throw std::logic_error("no FFT for " + members[0].to_string());
-        Random random(members[0].b());
-        std::vector<GfnDigits> starts;
-        for (size_t i = 0; i < 2 * members.size(); ++i) starts.push_back(random_digits(members[i / 2], random));
-        std::vector<u8> multipliers(steps * members.size());
-        for (u8& each : multipliers) each = random.below(2) == 0 ? max_multiplier : 1 + random.below(max_multiplier);
-        const auto result_on = [&](gfn::Engine& engine) {
-            gfn::Register x = gfn::upload(engine, [&](size_t i) { return std::span(starts[2 * i]); });
-            engine.square(x, multipliers);
-            engine.multiply(x, gfn::upload(engine, [&](size_t i) { return std::span(starts[2 * i + 1]); }));
-            return gfn::download(engine, x);
-        };
-        EXPECT_TRUE(result_on(*rounding) == result_on(*exact)) << members[0].to_string() << " on " << threads;
-        return rounding->round_off();
-    }
-
-    /// Takes a state through 64 steps as a job would, and returns the notices.
-    std::vector<std::string> power_from(const gfn::EngineMaker& make_engine, const Gfn& number,
-                                        const GfnDigits& start) {
-        std::vector<std::string> notices;
-        const GfnJobOptions options{.on_notice = [&](const std::string& text) { notices.push_back(text); }};
-        gfn::Operation operation(make_engine, number, options, GfnMode::test);
-        gfn::Exponentiation work(operation, 0x12345, {.position = 64, .digits = start});
-        gfn::power(work);
-
-        const mpz_class f = modulus_of(number);
-        mpz_class expected = sum_of(start, number.b());
-        for (int bit = 63; bit >= 0; --bit) expected = expected * expected * (1 + (u64{0x12345} >> bit & 1)) % f;
-        EXPECT_TRUE(sum_of(work.state.digits.open(), number.b()) == expected);
-        return notices;
-    }
-};
-
+class GfnFft : public WithInexactEngine {};
 RINGMILL_SUITE(GfnFft, fft_devices());
 
 TEST_P(GfnFft, TheLargestBaseOfEachSizeIsRightWithTheRoundOffThatWasPredicted) {
@@ -102,7 +62,7 @@ TEST_P(GfnFft, ItServesTheNumbersThatAreHunted) {
     for (const Gfn& number : {Gfn(8, Gfn::max_b), Gfn(15, Gfn::max_b), Gfn(18, 1000000000), Gfn(23, 100000000)})
         EXPECT_TRUE(fft_plan(number)) << number.to_string();
     EXPECT_EQ(fft_plan({22, 550000}).value().cut, 1);
-    EXPECT_FALSE(gfn::make_engine(stream, {{7, Gfn::max_b}})->make_rounding(2));
+    EXPECT_FALSE(gfn::make_engine(stream, {{7, Gfn::max_b}})->make_inexact(2));
     EXPECT_FALSE(fft_plan({22, Gfn::max_b}));
 }
 
@@ -115,8 +75,7 @@ TEST_P(GfnFft, DigitsThatDoNotLookRandomGoToTheExactEngine) {
         for (i32& digit : digits) digit = static_cast<i32>(number.b() / share) - digit % 1000;
         const std::vector<std::string> notices = power_from(gfn::engine_maker(stream), number, digits);
         ASSERT_EQ(notices.size(), 1) << share;
-        EXPECT_PRED_FORMAT2(testing::IsSubstring, "step 0 of 64, and going on without the floating-point FFT",
-                            notices[0]);
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, "step 0 of 64, and going on with exact arithmetic", notices[0]);
     }
 }
 
@@ -131,7 +90,7 @@ public:
     void multiply(gfn::Register& x, const gfn::Register& y) override { real_->multiply(x, y); }
     void flush(gfn::Register& x) override { real_->flush(x); }
 
-    [[nodiscard]] std::shared_ptr<Engine> make_rounding(unsigned /*max_multiplier*/) const override {
+    [[nodiscard]] std::shared_ptr<Engine> make_inexact(unsigned /*max_multiplier*/) const override {
         return gfn::make_fft_engine(stream(), members(), 1, 1);
     }
 
@@ -151,7 +110,7 @@ TEST_P(GfnFft, TheWatchSeesRoundOffThatIsTooLarge) {
 TEST_P(GfnFft, TheCheckOfOneBlockDoesNotRepeatAWrongRounding) {
     const Gfn number(10, u64{2} * largest_for_fft(10, false, 2).b());
     Overconfident exact(stream, {number});
-    const auto rounding = exact.make_rounding(2);
+    const auto rounding = exact.make_inexact(2);
     const gfn::Sealed start = gfn::digits_of_one(number);
     const mpz_class exponent = 0xfedcba98;
     const auto passes = [&](gfn::Engine* steps) {

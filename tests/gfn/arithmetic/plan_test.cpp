@@ -41,13 +41,16 @@ TEST(GfnDigits, LowBitsAreThoseOfTheValue) {
 }
 
 TEST(GfnPlan, TakesTheFewestPrimes) {
-    const auto primes = [](unsigned n, u32 b) {
-        const auto domains = gfn::choose_domains(gfn::PackedBase(Gfn(n, b)), 2);
+    const auto primes = [](unsigned n, u32 b, unsigned least_bits = 31, gfn::Reach reach = gfn::Reach::all) {
+        const auto domains = gfn::choose_domains(gfn::PackedBase(Gfn(n, b)), 2, least_bits, reach);
         return std::pair(domains.size(), floor_log2(domains[0].modulus.value()) + 1);
     };
     EXPECT_EQ(primes(23, 150000), std::pair(size_t{2}, 31U));
     EXPECT_EQ(primes(21, 3000000), std::pair(size_t{2}, 32U));
     EXPECT_EQ(primes(20, 6000000), std::pair(size_t{3}, 31U));
+    EXPECT_EQ(primes(20, 6000000, 28), std::pair(size_t{3}, 28U));
+    EXPECT_EQ(primes(20, 6000000, 28, gfn::Reach::likely), std::pair(size_t{2}, 29U));
+    EXPECT_EQ(primes(24, Gfn::max_b, 28), std::pair(size_t{3}, 30U));
     EXPECT_EQ(gfn::PackedBase(Gfn(24, 2)).base, 65536);
     EXPECT_EQ(gfn::PackedBase(Gfn(12, 44720)).log_size, 11);
     EXPECT_EQ(gfn::PackedBase(Gfn(12, 44722)).log_size, 12);

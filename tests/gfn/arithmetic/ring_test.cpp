@@ -81,18 +81,6 @@ void check_extremes(const Stream& stream, const Gfn& number) {
     check_arithmetic(ring, repeated(number, {base - 1}), repeated(number, {base - 1, 0}));
 }
 
-/// The largest b above 44720 for which a device's plan is that of `below`.
-u32 limit_on_b(unsigned n, u32 below, unsigned log_leaf) {
-    const auto primes = [&](u32 b) {
-        return gfn::choose_domains(gfn::PackedBase(Gfn(n, b)), log_leaf).back().modulus.value() +
-               gfn::choose_domains(gfn::PackedBase(Gfn(n, b)), log_leaf).size();
-    };
-    for (u32 step = pow2(30); step >= 2; step /= 2) {
-        if (below + step <= Gfn::max_b && primes(below + step) == primes(below)) below += step;
-    }
-    return below;
-}
-
 class GfnArithmetic : public OnDevice {};
 RINGMILL_SUITE(GfnArithmetic, all_devices());
 
@@ -121,10 +109,13 @@ TEST_P(GfnArithmetic, ExtremeDigitsAreExactOnBothSidesOfEveryLimit) {
         // The primes depend a little on the leaves, which have 4 coefficients on a GPU and a vector's on the CPU.
         for (unsigned log_leaf = 0; log_leaf <= 4; ++log_leaf) {
             if (device.info().runs_kernels && log_leaf != 2) continue;
-            const u32 narrow = limit_on_b(n, 44722, log_leaf);
-            const u32 wide = limit_on_b(n, narrow + 2, log_leaf);
-            ASSERT_NEAR(static_cast<double>(wide) / narrow, 2, 0.1);
-            for (const u32 b : {narrow, narrow + 2, wide, wide + 2}) check_extremes(stream, Gfn(n, b));
+            const std::vector<u32> limits = limits_on_b(n, log_leaf, device.info().runs_kernels ? 28 : 31);
+            ASSERT_EQ(limits.size(), device.info().runs_kernels ? 5 : 2);
+            for (const u32 b : limits) {
+                if (b != limits.back() && sampled()) continue;
+                check_extremes(stream, Gfn(n, b));
+                check_extremes(stream, Gfn(n, b + 2));
+            }
         }
         check_extremes(stream, Gfn(n, Gfn::max_b));
     }
@@ -152,9 +143,8 @@ TEST_P(GfnArithmetic, ZeroAndTheUnitsKeepTheirForms) {
 }
 
 TEST_P(GfnArithmetic, FusedStepsGiveTheDigitsOfSeparateOnes) {
-    const u32 narrow = limit_on_b(9, 44722, 2);
-    const u32 wide = limit_on_b(9, narrow + 2, 2);
-    for (const u32 b : {44722U, narrow, narrow + 2, wide, wide + 2, Gfn::max_b}) {
+    const std::vector<u32> limits = limits_on_b(9, 2, 31);
+    for (const u32 b : {44722U, limits.at(0), limits[0] + 2, limits.at(1), limits[1] + 2, Gfn::max_b}) {
         const Gfn number(9, b);
         Random random(b);
         const GfnDigits start = random_digits(number, random);

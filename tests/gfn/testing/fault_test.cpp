@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] gfn::DigitOrder layout() const override { return real_->layout(); }
     [[nodiscard]] size_t size_bytes() const override { return real_->size_bytes(); }
-    [[nodiscard]] std::shared_ptr<Engine> make_rounding(unsigned /*max_multiplier*/) const override { return nullptr; }
+    [[nodiscard]] std::shared_ptr<Engine> make_inexact(unsigned /*max_multiplier*/) const override { return nullptr; }
     void flush(gfn::Register& x) override { real_->flush(x); }
 
     void square(gfn::Register& x, std::span<const u8> multipliers) override {

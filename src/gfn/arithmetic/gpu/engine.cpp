@@ -73,7 +73,7 @@ struct Division {
 
 class GpuEngine final : public Engine {
 public:
-    GpuEngine(const Stream& on, const Members& all) : Engine(on, all) {
+    GpuEngine(const Stream& on, const Members& all, GpuPlan plan) : Engine(on, all), plan_(std::move(plan)) {
         for (const GpuPass& pass : plan_.divisions) divisions_.emplace_back(on, plan_, pass);
         // A member's first strip waits for its last, so a second group must be able to run beside it.
         if (device().info().groups_can_wait && device().info().compute_units > 1) {
@@ -121,6 +121,12 @@ public:
                       static_cast<u32>(segments), plan_.layout().log_rows, plan_.layout().log_strip, plan_.log_size,
                       radixes_);
         x.pending = false;
+    }
+
+    [[nodiscard]] std::shared_ptr<Engine> make_inexact(unsigned /*max_multiplier*/) const override {
+        GpuPlan likely(device().info(), packing(), count(), Reach::likely);
+        return likely.is_faster_than(plan_) ? std::make_shared<GpuEngine>(stream(), members(), std::move(likely))
+                                            : nullptr;
     }
 
 private:
@@ -213,7 +219,8 @@ private:
         unpaced_steps_ = 0;
         throttle_.pace(stream());
     }
-    GpuPlan plan_{device().info(), packing(), count()};
+
+    GpuPlan plan_;
     Buffer<Radix> radixes_ = stream().upload(make_radixes());
     Buffer<u32> residues_{device(), plan_.domains.size() * digit_count()};
     Buffer<u32> others_{device(), residues_.size()};  // Of a product's second factor.
@@ -241,7 +248,8 @@ private:
 }  // namespace
 
 std::shared_ptr<Engine> make_gpu_engine(const Stream& stream, const Members& members) {
-    return std::make_shared<GpuEngine>(stream, members);
+    return std::make_shared<GpuEngine>(stream, members,
+                                       GpuPlan(stream.device().info(), widest_packing(members), members.size()));
 }
 
 }  // namespace ringmill::gfn

@@ -11,17 +11,20 @@
 namespace ringmill::gfn {
 namespace {
 
+/// Each spare bit saves reductions in the core's rounds. With four, hardly any are left.
+constexpr unsigned least_prime_bits = 28;
+
 /// All as logarithms. The last round of a row must have room for a leaf: see WHOLE_ROWS in the core's group.cl.
 struct Shape {
     unsigned from_size, row, row_points, leaf, strip_points;
-    unsigned strip = 3;  // Wider strips need more local memory, and pay only in a batch.
+    unsigned strip = 3;
 };
 
 /// From 2^17 digits up, the fastest on an H100.
 constexpr std::array<Shape, 8> shapes{{{22, 14, 5, 3, 5},
-                                       {21, 13, 5, 2, 4},
-                                       {20, 12, 4, 3, 5},
-                                       {19, 12, 4, 2, 4},
+                                       {21, 13, 5, 2, 5, 4},
+                                       {20, 12, 4, 3, 5, 4},
+                                       {19, 12, 4, 2, 4, 4},
                                        {16, 11, 4, 2, 3},
                                        {13, 9, 3, 2, 3},
                                        {9, 6, 3, 2, 3},
@@ -116,14 +119,19 @@ void define_garner(runtime::Defines& defines, const std::vector<ntt::Domain>& do
 
 }  // namespace
 
-GpuPlan::GpuPlan(const DeviceInfo& info, const PackedBase& packing, size_t member_count)
+GpuPlan::GpuPlan(const DeviceInfo& info, const PackedBase& packing, size_t member_count, Reach reach)
     : device(info), log_size(packing.log_size), members(member_count) {
     const std::optional<Shape> for_batch = batch_shape(device, log_size, members);
     const Shape shape = for_batch.value_or(choose_shape(device, log_size));
-    domains = choose_domains(packing, shape.leaf);
+    domains = choose_domains(packing, shape.leaf, least_prime_bits, reach);
 
     const unsigned row_depth = log_size - shape.row;
-    strips = column_pass(device, {0, row_depth}, shape.strip, shape.strip_points, domains.size());
+    // Narrower strips cost less than the two more launches of a division. A carry reaches four columns.
+    for (unsigned log_columns = shape.strip; log_columns >= 2; --log_columns) {
+        const GpuPass pass = column_pass(device, {0, row_depth}, log_columns, shape.strip_points, domains.size());
+        if (log_columns == shape.strip || pass.subtrees.stages == row_depth) strips = pass;
+        if (pass.subtrees.stages == row_depth) break;
+    }
     for (unsigned depth = strips.subtrees.stages; depth < row_depth; depth += divisions.back().subtrees.stages) {
         divisions.push_back(division_pass(device, {depth, row_depth - depth}, shape.row));
     }
@@ -166,7 +174,14 @@ runtime::KernelSpec GpuPlan::division_kernel(const GpuPass& division, ntt::Direc
 runtime::KernelSpec GpuPlan::row_kernel(bool squaring) const {
     runtime::KernelSpec spec = kernel("multiply_rows", rows);
     spec.defines.set("SQUARING", squaring ? 1 : 0);
-    if (squaring) limit_registers(spec, device, rows.shape);
+    if (!squaring) return spec;
+    limit_registers(spec, device, rows.shape);
+    // Rows that leave the device partly idle wait for their twiddles, and with more registers they load them sooner. A
+    // batch that fills it several times gains more from threads.
+    const size_t threads = group_count(rows) * spec.group_size;
+    if (threads <= size_t{256} * device.compute_units) spec.want_resident(device, 512);
+    if (threads > size_t{2048} * device.compute_units && members > 1 && rows.shape.log_points == 4)
+        spec.want_resident(device, 1280);
     return spec;
 }
 

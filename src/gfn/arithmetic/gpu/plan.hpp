@@ -16,7 +16,7 @@ struct GpuPass {
 };
 
 struct GpuPlan {
-    GpuPlan(const DeviceInfo& info, const PackedBase& packing, size_t member_count = 1);
+    GpuPlan(const DeviceInfo& info, const PackedBase& packing, size_t member_count = 1, Reach reach = Reach::all);
 
     [[nodiscard]] DigitOrder layout() const { return {strips.subtrees.stages, strips.shape.log_columns}; }
 
@@ -24,6 +24,12 @@ struct GpuPlan {
     [[nodiscard]] size_t strip_count() const { return members << (log_size - strips.shape.log_tile); }
     [[nodiscard]] size_t group_count(const GpuPass& pass) const {
         return members * domains.size() << (log_size - pass.shape.log_tile);
+    }
+
+    /// Whether it has fewer primes than another plan for the same members, or shorter ones.
+    [[nodiscard]] bool is_faster_than(const GpuPlan& other) const {
+        return std::pair(domains.size(), domains[0].modulus.value()) <
+               std::pair(other.domains.size(), other.domains[0].modulus.value());
     }
 
     /// `name` is split_strips, merge_strips or fused_strips.

@@ -5,6 +5,7 @@
 // core's group.cl.
 #define PRIME_INDEX (((u32)GROUP_INDEX >> (LOG_SIZE - LOG_TILE)) % PRIMES)
 #define SUBTREE 1
+#define TAKES_LARGE 1
 #include "ntt/core/kernels/group.cl"
 
 INLINE u32 residue_offset(u32 index) { return (index >> LOG_COLUMNS << LOG_ROW) + bit_field(index, 0, LOG_COLUMNS); }
@@ -26,7 +27,6 @@ KERNEL void divide_rows(BUFFER(word, residues), BUFFER(const Factor, twiddles)) 
     group_merge(v, tile, twiddles, THREAD_INDEX);
 #else
     group_split(v, tile, twiddles, THREAD_INDEX);
-    FOR_POINTS(i) v[i] = tighten(v[i]);
 #endif
     FOR_POINTS(i) (residues + residue_offset(tile_index(to, THREAD_INDEX, 0)))[residue_offset(i << to)] = v[i];
 }

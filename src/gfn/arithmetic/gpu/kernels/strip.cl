@@ -4,6 +4,7 @@
 // From the host: LOG_SIZE (the digits of a member), LOG_ROW (those of a row), and see garner.cl and the core's
 // group.cl.
 #define PRIME_INDEX (THREAD_INDEX >> (LOG_TILE - LOG_POINTS))
+#define TAKES_LARGE 1
 #include "gfn/arithmetic/gpu/kernels/garner.cl"
 #include "ntt/core/kernels/group.cl"
 
@@ -53,18 +54,23 @@ INLINE void merge_columns(GLOBAL const word* residues, GLOBAL const Factor* twid
     BARRIER(GROUP_SIZE);
 }
 
-// Transforms the digits that are staged in the first team's part.
+// A digit is below 2^30 in size. A prime of 28 to 30 bits may be less, but half its ROOM is more.
+INLINE word residue_of(word digit) {
+    if (ROOMY) return digit + (P << SPARE_BITS >> 1);
+    return SPARE_BIT ? min_with_sum(digit, P) : (i32)digit < 0 ? digit + P : digit;
+}
+
+// Transforms the digits that are staged in the first team's part. The twist that follows takes the values as they are.
 INLINE void split_columns(GLOBAL word* residues, GLOBAL const Factor* twiddles, LOCAL word* stage) {
     BARRIER(GROUP_SIZE);
     word v[POINTS];
     FOR_POINTS(i) {
-        const word digit = stage[staged_point(i)];
-        v[i] = SPARE_BIT ? min_with_sum(digit, P) : (i32)digit < 0 ? digit + P : digit;
+        v[i] = residue_of(stage[staged_point(i)]);
     }
     BARRIER(GROUP_SIZE);
     group_split(v, stage + PRIME_INDEX * TEAM_WORDS, twiddles + PRIME_INDEX * twiddle_count(ROUNDS), TEAM_THREAD);
     residues += first_residue();
-    FOR_POINTS(i) residues[residue_offset(i << VALUE_WINDOW)] = tighten(v[i]);
+    FOR_POINTS(i) residues[residue_offset(i << VALUE_WINDOW)] = v[i];
 }
 
 INLINE i64 carry_along(Radix radix, u32 multiplier, bool large, LOCAL const word* row, PRIVATE i32* digits) {
