@@ -80,7 +80,6 @@ public:
             mailboxes_ = Buffer<u64>(device(), digit_count() >> plan_.layout().log_strip);
             on.clear(mailboxes_);
         }
-        compile_kernels();
     }
 
     [[nodiscard]] DigitOrder layout() const override { return plan_.layout(); }
@@ -93,6 +92,7 @@ public:
     }
 
     void square(Register& x, std::span<const u8> multipliers) override {
+        compile({this});
         const size_t run = mailboxes_.empty() ? count() : multipliers.size();
         const std::vector<Launch> rows = row_launches(true);
         for (size_t first = 0; first < multipliers.size(); first += run) {
@@ -108,6 +108,7 @@ public:
     }
 
     void multiply(Register& x, const Register& y) override {
+        compile({this});
         split(residues_, x);
         split(others_, y);
         launch(row_launches(false));
@@ -125,8 +126,13 @@ public:
 
     [[nodiscard]] std::shared_ptr<Engine> make_inexact(unsigned /*max_multiplier*/) const override {
         GpuPlan likely(device().info(), packing(), count(), Reach::likely);
-        return likely.is_faster_than(plan_) ? std::make_shared<GpuEngine>(stream(), members(), std::move(likely))
-                                            : nullptr;
+        if (!likely.is_faster_than(plan_)) {
+            compile({this});
+            return nullptr;
+        }
+        const auto inexact = std::make_shared<GpuEngine>(stream(), members(), std::move(likely));
+        compile({this, inexact.get()});
+        return inexact;
     }
 
 private:
@@ -143,10 +149,17 @@ private:
         staging_.send(multipliers_.slice(0, multipliers.size()).as<std::byte>(), std::as_bytes(multipliers));
     }
 
-    void compile_kernels() const {
-        std::vector kernels{&multiply_rows_, &square_rows_, &merge_strips_, &split_strips_};
-        if (!mailboxes_.empty()) kernels.push_back(&fused_strips_);
-        for (const Division& each : divisions_) kernels.insert(kernels.end(), {&each.split, &each.merge});
+    /// A kernel takes up to three seconds, so those of a test's two engines are compiled side by side.
+    static void compile(std::initializer_list<const GpuEngine*> engines) {
+        std::vector<const Kernel*> kernels;
+        for (const GpuEngine* each : engines) {
+            if (std::exchange(each->is_compiled_, true)) continue;
+            kernels.insert(kernels.end(),
+                           {&each->multiply_rows_, &each->square_rows_, &each->merge_strips_, &each->split_strips_});
+            if (!each->mailboxes_.empty()) kernels.push_back(&each->fused_strips_);
+            for (const Division& division : each->divisions_)
+                kernels.insert(kernels.end(), {&division.split, &division.merge});
+        }
         Kernel::prepare(kernels);
     }
 
@@ -243,6 +256,7 @@ private:
     std::map<size_t, std::function<void()>> replays_;  // By their steps.
     runtime::Throttle throttle_;
     size_t unpaced_steps_ = 0;
+    mutable bool is_compiled_ = false;
 };
 
 }  // namespace
