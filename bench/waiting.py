@@ -49,9 +49,6 @@ def measure_first_calls() -> None:
         "ntt/babybear/2^20": partial(rm.ntt, ones(1).astype(np.uint32), "babybear"),
         "extend/goldilocks/2^20": partial(rm.extend, ones(1), "goldilocks", 2),
         "evaluate/goldilocks/2^20": partial(rm.evaluate, ones(1), [2, 3], "goldilocks"),
-        "gfn/17/set-up": partial(rm.gfn.Ring, 17, 514400002),
-        "gfn/20/set-up": partial(rm.gfn.Ring, 20, 6000000),
-        "gfn/23/set-up": partial(rm.gfn.Ring, 23, 150000),
     }
     for name, work in cases.items():
         with tempfile.TemporaryDirectory() as cache:
