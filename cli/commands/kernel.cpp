@@ -1,7 +1,9 @@
 // ringmill kernel check.
 #include "ringmill/kernel.hpp"
 
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "cli/io/command_line.hpp"
 #include "cli/io/output.hpp"
@@ -25,6 +27,15 @@ std::string language_of(const std::filesystem::path& file) {
     return ending == ".cu" ? "cuda" : ending == ".cl" ? "opencl" : "metal";
 }
 
+/// A seed picks the same names on every machine, which std::sample does not promise.
+std::vector<std::string> sample_of(std::vector<std::string> names, size_t count, u64 seed) {
+    std::mt19937_64 random(seed);
+    count = std::min(count, names.size());
+    for (size_t i = 0; i < count; ++i) std::swap(names[i], names[i + random() % (names.size() - i)]);
+    names.resize(count);
+    return names;
+}
+
 class KernelCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -42,12 +53,20 @@ public:
                            [this](const std::string& folder) { options_.include_folders.emplace_back(folder); });
         arguments.repeated("--constant", "NAME=VALUE", "Set a function constant (default 1)",
                            [this](const std::string& text) { options_.add_constant(text); });
+        arguments.option("--sample", "N", "Compile only so many of the kernels, chosen at random",
+                         [this](const std::string& text) {
+                             sample_ = parse_number("--sample", text, UINT32_MAX);
+                             if (sample_ == 0U) fail("--sample must be above 0");
+                         });
+        arguments.option("--seed", "N", "That of the sample (default: 0)",
+                         [this](const std::string& text) { seed_ = parse_number("--seed", text, UINT64_MAX); });
         arguments.flag("--json", json_, "Print a line of JSON for each kernel and target");
     }
 
     Exit run() override {
         if (words_[0] != "check" || words_.size() < 2 || words_.size() > 3)
             fail("usage: ringmill kernel check FILE [NAME] [--for cpu|cuda]");
+        if (seed_ && !sample_) fail("--seed needs --sample");
         options_.file = words_[1];
         if (language_.empty()) language_ = language_of(options_.file);
         options_.language = language_named(language_);
@@ -57,22 +76,27 @@ public:
         }
         const std::optional<std::string> source = read_all(ByteSource::file(options_.file), Kernel::max_source_bytes);
         if (!source) fail("{} is too long: the limit is {}", words_[1], format_bytes(Kernel::max_source_bytes));
-        const std::vector<std::string> names =
+        std::vector<std::string> names =
             words_.size() == 3 ? std::vector{words_[2]} : Kernel::names_in(*source, options_);
         if (names.empty()) fail("{} has no kernels", words_[1]);
+        if (sample_) names = sample_of(std::move(names), *sample_, seed_.value_or(0));
 
-        std::vector<std::string> errors(names.size() * targets_.size());
-        const auto name = [&](size_t i) -> const std::string& { return names[i / targets_.size()]; };
-        const auto target = [&](size_t i) -> const std::string& { return targets_[i % targets_.size()]; };
-        parallel_for(default_thread_count(), errors.size(), [&](size_t i, unsigned /*worker*/) {
+        std::mutex showing;
+        bool all_compile = true;
+        parallel_for(default_thread_count(), names.size() * targets_.size(), [&](size_t i, unsigned /*worker*/) {
+            const std::string& name = names[i / targets_.size()];
+            const std::string& target = targets_[i % targets_.size()];
+            std::string error;
             try {
-                Kernel::check(target(i), *source, name(i), options_);
-            } catch (const InputError& error) {
-                errors[i] = error.what();
+                Kernel::check(target, *source, name, options_);
+            } catch (const InputError& refusal) {
+                error = refusal.what();
             }
+            const std::lock_guard lock(showing);
+            all_compile &= error.empty();
+            show(name, target, error);
         });
-        for (size_t i = 0; i < errors.size(); ++i) show(name(i), target(i), errors[i]);
-        return std::ranges::all_of(errors, &std::string::empty) ? Exit::done : Exit::bad_input;
+        return all_compile ? Exit::done : Exit::bad_input;
     }
 
 private:
@@ -89,6 +113,7 @@ private:
     std::vector<std::string> targets_;
     std::string language_;
     KernelOptions options_;
+    std::optional<u64> sample_, seed_;
     bool json_ = false;
 };
 

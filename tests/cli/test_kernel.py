@@ -20,7 +20,8 @@ class KernelTest(ProgramTest):
 
     def test_lists_every_kernel_and_points_at_the_error(self):
         result = self.run_program("kernel", "check", "in here/k.metal", "-D", "HALF=2", status=2)
-        self.assertEqual(result.stdout.decode().split(), ["ok", "cpu", "good", "FAILED", "cpu", "bad"])
+        verdicts = sorted(line.split() for line in result.stdout.decode().splitlines())
+        self.assertEqual(verdicts, [["FAILED", "cpu", "bad"], ["ok", "cpu", "good"]])
         self.assertIn("in here/k.metal:5", result.stderr.decode())
 
     def test_one_kernel_as_an_editor_on_windows_saves_it(self):
@@ -29,6 +30,19 @@ class KernelTest(ProgramTest):
             "kernel", "check", "-DHALF", "-I", "in here", "k.metal", "good", "--constant", "count=3", "--json"
         )
         self.assertEqual(json.loads(line), {"kernel": "good", "target": "cpu", "compiles": True, "error": ""})
+
+    def test_a_seed_picks_the_same_sample_again(self):
+        self.write("many.metal", "".join(f"kernel void k{i}() {{ missing; }}\n" for i in range(1000)).encode())
+
+        def sample(*seed):
+            result = self.run_program("kernel", "check", "many.metal", "--sample", "2", *seed, status=2)
+            return {line.split()[2] for line in result.stdout.decode().splitlines()}
+
+        self.assertEqual(len(first := sample()), 2)
+        self.assertEqual(sample("--seed", "0"), first)
+        self.assertNotEqual(sample("--seed", "1"), first)
+        self.assert_refused("above 0", "kernel", "check", "many.metal", "--sample", "0")
+        self.assert_refused("needs --sample", "kernel", "check", "many.metal", "--seed", "1")
 
     def test_bad_usage_is_refused(self):
         self.write("empty.metal", b"")
