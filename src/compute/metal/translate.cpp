@@ -60,6 +60,7 @@ struct Uses {
         for (size_t d = 0; d < declarations.size(); ++d) {
             for (size_t i = declarations[d].all.begin; needed[d] && i < declarations[d].all.end; ++i) {
                 lanes |= calls_lane_function(tokens, i);
+                elements |= tokens[i].is_any({"thread_elements", "storage_type"});
                 waits |= lanes || names_simd_matrix(tokens, i) || calls_barrier(tokens, i);
             }
         }
@@ -67,6 +68,7 @@ struct Uses {
 
     bool lanes = false;  ///< It matters which lanes of a SIMD-group are active.
     bool waits = false;
+    bool elements = false;  ///< It matters which lane holds which elements of a simdgroup_matrix.
 };
 
 /// A pragma only ever permits contraction or limits it. So it is right to obey any limit by not contracting at all.
@@ -140,9 +142,10 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     refuse_choices_by_address_space(tokens, declarations, needed);
 
     const std::string library = runtime::expand_includes(
-        fmt::format("#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#include "
+        fmt::format("#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#define RINGMILL_SEES_ELEMENTS "
+                    "{}\n#include "
                     "\"compute/metal/stdlib/target_{}.hpp\"\n#include \"compute/metal/stdlib/library.hpp\"\n",
-                    has_globals, has_scopes, target == Target::cpu ? "cpu" : "cuda"));
+                    has_globals, has_scopes, uses.elements, target == Target::cpu ? "cpu" : "cuda"));
     return {{.text = fmt::format("{}{}{}namespace ringmill_msl {{{}{}}}\n", swizzles, library, undefine_words(tokens),
                                  tokens.output(), wrapper.text),
              .entry = "ringmill_kernel",

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
-#include <span>
+#include <utility>
 #include <vector>
 
+#include "runtime/cpu/context.hpp"
 #include "support/fail.hpp"
 #include "support/fork.hpp"
 #include "support/integers.hpp"
@@ -25,7 +25,7 @@ constexpr size_t spare_stack_bytes = 64 * KiB;
 
 struct StackOverflow {};
 
-/// Lends Boost a stack that outlives its fibers. Only the pages that are touched take memory.
+/// Only the pages that are touched take memory.
 class Stack {
 public:
     explicit Stack(size_t bytes) : allocator_(bytes + spare_stack_bytes) {}
@@ -33,13 +33,14 @@ public:
     Stack& operator=(const Stack&) = delete;
     ~Stack() { allocator_.deallocate(memory_); }
 
-    struct Loan {
-        [[nodiscard]] context::stack_context allocate() const { return memory; }
-        void deallocate(context::stack_context& /*memory*/) const {}
-        context::stack_context memory;
-    };
+    /// It starts so many bytes below the top.
+    [[nodiscard]] StackLoan lend(size_t skipped = 0) const {
+        StackLoan loan{memory_};
+        loan.memory.sp = static_cast<char*>(memory_.sp) - skipped;
+        loan.memory.size -= skipped;
+        return loan;
+    }
 
-    [[nodiscard]] Loan lend() const { return {memory_}; }
     [[nodiscard]] const char* top() const { return static_cast<const char*>(memory_.sp); }
 
 private:
@@ -47,43 +48,31 @@ private:
     context::stack_context memory_ = allocator_.allocate();
 };
 
+class Team;
+
 struct Fiber : abi::Thread {
-    enum class State { ready, at_exchange, at_barrier, ended };
-
-    void wait(State where, unsigned at_key) {
-        waiting_key = at_key;
-        state = where;
-        scheduler = std::move(scheduler).resume();
-    }
-
-    void resume() { own = std::move(own).resume(); }
-
     // The last call of a recursion starts within the limit, and its frames may be twice the limit.
     Stack stack{3 * max_fiber_stack_bytes};
-    context::fiber own;
-    context::fiber scheduler;
-    State state = State::ended;
-    unsigned waiting_key = 0;
-    unsigned value = 0;
-    unsigned partners = 0;
+    Team* team = nullptr;
 };
 
+/// The fibers of one group. Each SIMD-group in turn runs to its next barrier. A fiber that waits picks the next one
+/// itself, so a turn costs one switch.
 class Team {
 public:
     void run(const abi::Entry& entry, const abi::Group& group) {
-        const size_t size = size_t{group.size[0]} * group.size[1] * group.size[2];
-        while (fibers_.size() < size) fibers_.push_back(std::make_unique<Fiber>());
-        const std::span threads = std::span(fibers_).first(size);
+        size_ = size_t{group.size[0]} * group.size[1] * group.size[2];
+        while (fibers_.size() < size_) fibers_.emplace_back();
+        waits_.assign(round_up(size_, abi::simd_width), {.key = ended});
+        contexts_.resize(size_);
+        entry_ = &entry;
+        group_ = &group;
         has_overflowed_ = false;
-        for (size_t i = 0; i < size; ++i) start(*threads[i], i, entry, group);
+        for (unsigned i = 0; i < size_; ++i) start(i);
 
-        for (bool any_waits = true; any_waits;) {
-            for (size_t first = 0; first < size; first += abi::simd_width) {
-                run_to_barrier(threads.subspan(first, std::min<size_t>(abi::simd_width, size - first)));
-            }
-            any_waits = std::any_of(threads.begin(), threads.end(),
-                                    [](const auto& each) { return each->state != Fiber::State::ended; });
-        }
+        first_ = waits_.size() - abi::simd_width;
+        choose_simd_group();
+        pass_on(caller_);
         if (has_overflowed_) {
             fail<DeviceError>("cpu: a kernel's recursion went past the limit of {} of stack for each thread",
                               format_bytes(max_fiber_stack_bytes));
@@ -91,65 +80,96 @@ public:
     }
 
 private:
-    using Lanes = std::span<const std::unique_ptr<Fiber>>;
+    struct Wait {
+        u64 key;
+        unsigned value = 0;
+        bool is_at_barrier = false;
+    };
+    static constexpr u64 ended = ~u64{0};
 
-    void start(Fiber& fiber, unsigned index, const abi::Entry& entry, const abi::Group& group) {
+    void start(unsigned index) {
+        Fiber& fiber = fibers_[index];
+        waits_[index].key = 0;
+        fiber.team = this;
         fiber.index = index;
-        fiber.barrier = [](abi::Thread* self, unsigned key) {
-            static_cast<Fiber*>(self)->wait(Fiber::State::at_barrier, key);
-        };
-        fiber.exchange = [](abi::Thread* self, unsigned key, unsigned value) {
-            auto& me = static_cast<Fiber&>(*self);
-            me.value = value;
-            me.wait(Fiber::State::at_exchange, key);
-            return me.partners;
-        };
+        fiber.barrier = [](abi::Thread* self, unsigned key) { wait(self, {.key = key, .is_at_barrier = true}); };
+        fiber.exchange = [](abi::Thread* self, unsigned key, unsigned value) { return wait(self, {key, value}); };
         fiber.values = values_.data();
-        fiber.stack_floor = fiber.stack.top() - max_fiber_stack_bytes;
+        // The lanes' newest frames must not all fall into one set of the cache.
+        const size_t skipped = index % abi::simd_width * 128;
+        fiber.stack_floor = fiber.stack.top() - skipped - max_fiber_stack_bytes;
         fiber.overflow = [] { throw StackOverflow(); };
-        fiber.waiting_key = 0;
-        fiber.state = Fiber::State::ready;
-        fiber.own = {std::allocator_arg, fiber.stack.lend(), [&](context::fiber&& scheduler) {
-                         fiber.scheduler = std::move(scheduler);
-                         try {
-                             entry.run_thread(&group, &fiber);
-                         } catch (const StackOverflow&) {
-                             has_overflowed_ = true;
-                         }
-                         fiber.state = Fiber::State::ended;
-                         return std::move(fiber.scheduler);
-                     }};
+        contexts_[index].prepare(fiber.stack.lend(skipped), run_to_end, &fiber);
     }
 
-    /// Runs one SIMD-group until it has ended or has reached the next barrier. It starts at the last one, if any.
-    void run_to_barrier(Lanes lanes) {
-        u32 next = lanes_to_go_next(lanes);
-        while (next != 0) {
-            for (size_t i = 0; i < lanes.size(); ++i) values_[i] = lanes[i]->value;
-            for (u32 left = next; left != 0; left &= left - 1) {
-                Fiber& lane = *lanes[std::countr_zero(left)];
-                lane.partners = next;
-                lane.resume();
-            }
-            next = lanes_to_go_next(lanes);
-            if (next != 0 && lanes[std::countr_zero(next)]->state == Fiber::State::at_barrier) return;
+    static Context& run_to_end(void* argument) {
+        auto& fiber = *static_cast<Fiber*>(argument);
+        Team& team = *fiber.team;
+        try {
+            team.entry_->run_thread(team.group_, &fiber);
+        } catch (const StackOverflow&) {
+            team.has_overflowed_ = true;
+        }
+        team.waits_[fiber.index].key = ended;
+        return team.next();
+    }
+
+    /// Returns the mask of the lanes that go on with this one.
+    [[gnu::always_inline]] static unsigned wait(abi::Thread* self, Wait how) {
+        Team& team = *static_cast<Fiber*>(self)->team;
+        team.waits_[self->index] = how;
+        team.pass_on(team.contexts_[self->index]);
+        return team.partners_;
+    }
+
+    /// Keeps the running context in `own` until its next turn.
+    [[gnu::always_inline]] void pass_on(Context& own) {
+        if (Context& following = next(); &following != &own) own.switch_to(following);
+    }
+
+    /// It is the caller's once every fiber has ended.
+    Context& next() {
+        if (left_ == 0) {
+            choose_lanes();
+            if (left_ == 0 || waits_[first_ + std::countr_zero(left_)].is_at_barrier) choose_simd_group();
+            if (left_ == 0) return caller_;
+        }
+        return contexts_[first_ + std::countr_zero(std::exchange(left_, left_ & (left_ - 1)))];
+    }
+
+    /// The next that has not ended, which passes the barrier that it may be at.
+    void choose_simd_group() {
+        left_ = 0;
+        for (size_t tried = 0; tried < size_ && left_ == 0; tried += abi::simd_width) {
+            first_ = (first_ + abi::simd_width) % waits_.size();
+            choose_lanes();
         }
     }
 
-    /// The mask of those that have the least key, and have not ended.
-    static u32 lanes_to_go_next(Lanes lanes) {
-        u32 mask = 0;
-        unsigned least = ~0U;
-        for (size_t i = 0; i < lanes.size(); ++i) {
-            if (lanes[i]->state == Fiber::State::ended || lanes[i]->waiting_key > least) continue;
-            mask = (lanes[i]->waiting_key == least ? mask : 0) | 1U << i;
-            least = lanes[i]->waiting_key;
+    /// Those of the present SIMD-group that have the least key, and have not ended.
+    void choose_lanes() {
+        const Wait* lanes = &waits_[first_];
+        u64 least = ended;
+        for (size_t i = 0; i < abi::simd_width; ++i) least = std::min(least, lanes[i].key);
+        partners_ = 0;
+        for (size_t i = 0; i < abi::simd_width && least != ended; ++i) {
+            partners_ |= u32{lanes[i].key == least} << i;
+            values_[i] = lanes[i].value;
         }
-        return mask;
+        left_ = partners_;
     }
 
-    std::vector<std::unique_ptr<Fiber>> fibers_;
+    std::deque<Fiber> fibers_;
+    std::vector<Context> contexts_;
+    std::vector<Wait> waits_;  // For whole SIMD-groups.
+    size_t size_ = 0;
+    size_t first_ = 0;  // The present SIMD-group's first thread.
+    u32 partners_ = 0;  // Its lanes that go on together.
+    u32 left_ = 0;      // Those of them whose turn is still to come.
     std::array<unsigned, abi::simd_width> values_{};
+    Context caller_;
+    const abi::Entry* entry_ = nullptr;
+    const abi::Group* group_ = nullptr;
     bool has_overflowed_ = false;
 };
 

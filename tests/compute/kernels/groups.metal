@@ -106,6 +106,53 @@ TEST(simd_matrices, LANE, LOCAL) {
     }
 }
 
+// Each product takes the last one, in every role, and lanes write the memory between loads with no barrier.
+template <typename T>
+bool matrix_chain_is_right(threadgroup T* tile, uint lane, int one) {
+    const auto entry = [=](uint i, uint step) { return int((i * i + step) % 5 == 0) * one - int(i % 11 == step); };
+    simdgroup_matrix<T, 8, 8> x(T(1)), y;
+    int expected[64];
+    for (uint i = 0; i < 64; ++i) expected[i] = i / 8 == i % 8;
+    for (uint step = 0; step < 3; ++step) {
+        for (uint i = lane; i < 64; i += 32) tile[i] = T(entry(i, step));
+        simdgroup_load(y, tile);
+        step % 2 == 0 ? simdgroup_multiply(x, x, y) : simdgroup_multiply_accumulate(x, y, x, x);
+        int next[64];
+        for (uint i = 0; i < 64; ++i) {
+            next[i] = step % 2 == 0 ? 0 : expected[i];
+            for (uint k = 0, left = i / 8 * 8, right = i % 8; k < 8; ++k, ++left, right += 8)
+                next[i] += step % 2 == 0 ? expected[left] * entry(right, step) : entry(left, step) * expected[right];
+        }
+        for (uint i = 0; i < 64; ++i) expected[i] = next[i];
+    }
+    simdgroup_store(x, tile, 8, 0, true);
+    return float(tile[lane]) == expected[lane % 8 * 8 + lane / 8] &&
+           float(tile[63 - lane]) == expected[63 - (lane % 8 * 8 + lane / 8)];
+}
+
+TEST(simd_matrices_of_every_type, LANE, LOCAL) {
+    threadgroup float floats[2][64];
+    threadgroup half halves[2][64];
+    threadgroup bfloat brains[2][64];
+    if (local / 32 * 32 + 32 > size) return;
+    CHECK(matrix_chain_is_right(floats[local / 32], lane, one));
+    CHECK(matrix_chain_is_right(halves[local / 32], lane, one));
+    CHECK(matrix_chain_is_right(brains[local / 32], lane, one));
+}
+
+TEST(simd_matrices_have_apples_layout, LANE, LOCAL) {
+    threadgroup float tile[2][64];
+    if (local / 32 * 32 + 32 > size) return;
+    const uint row = lane / 16 * 4 + lane / 2 % 4, column = lane / 8 % 2 * 4 + lane % 2 * 2;
+    simdgroup_float8x8 x;
+    x.thread_elements() = float2(8 * row + column, 8 * row + column + one);
+    simdgroup_store(x, tile[local / 32]);
+    CHECK(tile[local / 32][lane] == lane && tile[local / 32][32 + lane] == 32 + lane);
+    x = make_filled_simdgroup_matrix<float>(1) * x;
+    CHECK(x.thread_elements()[1] == 224 + 8 * (column + 1));
+    CHECK(matrix_chain_is_right(tile[local / 32], lane, one));
+}
+
 TEST(quads, LANE) {
     const uint first = lane / 4 * 4;
     CHECK(quad_sum(lane * one) == 4 * first + 6 && quad_prefix_exclusive_sum(one) == lane % 4);

@@ -29,7 +29,7 @@ TEST_P(MetalLanguage, EdgesAreAsOnAMac) { expect_all_pass("edges.metal", 6, {});
 
 TEST_P(MetalLanguage, NamesKeepTheirMeanings) { expect_all_pass("language.metal", 2, {{3}, Size{2}}); }
 
-TEST_P(MetalLanguage, SmallGroupsWorkTogether) { expect_all_pass("groups.metal", 12, {{100}, Size{72}}); }
+TEST_P(MetalLanguage, SmallGroupsWorkTogether) { expect_all_pass("groups.metal", 14, {{100}, Size{72}}); }
 
 TEST_P(MetalLanguage, AFailedCheckIsSeen) {
     const Buffer<u32> report = stream.upload(std::vector<u32>(2));

@@ -4,7 +4,7 @@
 #include "compute/metal/stdlib/matrices.hpp"
 #include "compute/metal/stdlib/precision.hpp"
 #include "compute/metal/stdlib/scopes.hpp"
-#include "compute/metal/stdlib/simd_groups.hpp"
+#include "compute/metal/stdlib/simd_matrices.hpp"
 
 // A kernel may fill these in for a host to read.
 namespace ringmill_msl::metal {

@@ -1,4 +1,4 @@
-// SIMD-groups, which have 32 lanes on every target, and their matrices. The functions work among the active lanes.
+// SIMD-groups, which have 32 lanes on every target. The functions work among the active lanes.
 #include "compute/metal/stdlib/functions.hpp"
 
 namespace ringmill_msl::_detail {
@@ -170,86 +170,5 @@ inline bool simd_is_first() { return ctz(_target::active_lanes()) == _target::la
 inline bool quad_any(bool vote) { return _detail::own_quad(simd_ballot(vote).bits) != 0; }
 inline bool quad_all(bool vote) { return !quad_any(!vote); }
 inline bool quad_is_first() { return ctz(_detail::own_quad(_target::active_lanes())) == _target::lane(); }
-
-// A lane holds two adjacent elements of a row. Apple leaves open which, but kernels count on this order, its GPUs' own.
-template <typename T, int Columns = 8, int Rows = Columns>
-struct simdgroup_matrix {
-    static_assert(Columns == 8 && Rows == 8, "a simdgroup_matrix is 8 by 8");
-    using Element = T;
-    using storage_type = vec<T, 2>;
-
-    static uint row() { return (_target::lane() >> 2 & 4) | (_target::lane() >> 1 & 3); }
-    static uint column() { return (_target::lane() >> 1 & 4) | (_target::lane() << 1 & 2); }
-    static uint lane_of(uint row, uint column) {
-        return (row & 4) << 2 | (column & 4) << 1 | (row & 3) << 1 | (column >> 1 & 1);
-    }
-
-    simdgroup_matrix() = default;
-    explicit simdgroup_matrix(T diagonal)
-        : elements(row() == column() ? diagonal : T(0), row() == column() + 1 ? diagonal : T(0)) {}
-
-    vec<T, 2>& thread_elements() { return elements; }
-    const vec<T, 2>& thread_elements() const { return elements; }
-
-    // Where the lane's element i lies in memory.
-    static ulong offset(int i, ulong stride, ulong2 origin, bool transposed) {
-        const ulong2 at = origin + (transposed ? ulong2(row(), column() + i) : ulong2(column() + i, row()));
-        return at.y * stride + at.x;
-    }
-
-    vec<T, 2> elements;
-};
-
-using simdgroup_float8x8 = simdgroup_matrix<float>;
-using simdgroup_half8x8 = simdgroup_matrix<half>;
-using simdgroup_bfloat8x8 = simdgroup_matrix<bfloat>;
-
-template <typename T, int Columns = 8, int Rows = Columns>
-inline simdgroup_matrix<T, Columns, Rows> make_filled_simdgroup_matrix(typename simdgroup_matrix<T>::Element value) {
-    simdgroup_matrix<T, Columns, Rows> result;
-    result.elements = value;
-    return result;
-}
-
-// The group loads and stores as one, so each lane sees what the others wrote before.
-template <typename T>
-inline void simdgroup_load(simdgroup_matrix<T>& to, const T* from, ulong stride = 8, ulong2 origin = 0,
-                           bool transposed = false) {
-    _target::simd_barrier(_target::all_lanes());
-    for (int i = 0; i < 2; ++i) to.elements[i] = from[to.offset(i, stride, origin, transposed)];
-    _target::simd_barrier(_target::all_lanes());
-}
-
-template <typename T>
-inline void simdgroup_store(simdgroup_matrix<T> from, T* to, ulong stride = 8, ulong2 origin = 0,
-                            bool transposed = false) {
-    _target::simd_barrier(_target::all_lanes());
-    for (int i = 0; i < 2; ++i) to[from.offset(i, stride, origin, transposed)] = from.elements[i];
-    _target::simd_barrier(_target::all_lanes());
-}
-
-template <typename D, typename A, typename B, typename C>
-inline void simdgroup_multiply_accumulate(simdgroup_matrix<D>& d, simdgroup_matrix<A> a, simdgroup_matrix<B> b,
-                                          simdgroup_matrix<C> c) {
-    const uint lanes = _target::all_lanes();
-    float2 sum(c.elements);
-    for (uint k = 0; k < 8; k += 2) {
-        const float2 left(_detail::shuffle(lanes, a.elements, a.lane_of(a.row(), k)));
-        for (uint i = 0; i < 2; ++i)
-            sum += left[i] * float2(_detail::shuffle(lanes, b.elements, b.lane_of(k + i, b.column())));
-    }
-    d.elements = vec<D, 2>(sum);
-}
-
-template <typename D, typename A, typename B>
-inline void simdgroup_multiply(simdgroup_matrix<D>& d, simdgroup_matrix<A> a, simdgroup_matrix<B> b) {
-    simdgroup_multiply_accumulate(d, a, b, make_filled_simdgroup_matrix<D>(0));
-}
-
-template <typename T>
-inline simdgroup_matrix<T> operator*(simdgroup_matrix<T> a, simdgroup_matrix<T> b) {
-    simdgroup_multiply(a, a, b);
-    return a;
-}
 
 }  // namespace ringmill_msl::metal

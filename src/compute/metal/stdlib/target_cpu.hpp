@@ -7,6 +7,7 @@
 
 #define RINGMILL_LIBM(name) __builtin_##name
 #define RINGMILL_RARE inline
+#define RINGMILL_LANES_TAKE_TURNS
 #define RINGMILL_ALIGNED __attribute__((aligned(64)))
 #define RINGMILL_THREADGROUP static thread_local RINGMILL_ALIGNED  // A group runs on one thread of the host.
 #define RINGMILL_TABLE extern "C" __attribute__((visibility("default"))) const
@@ -20,35 +21,40 @@ using u64 = unsigned long long;
 
 constexpr bool division_traps = true;
 
-// The thread that is running, and its place if the translator announces global variables with RINGMILL_KEEPS_PLACE.
-static thread_local abi::Thread* self;
+// The thread that is running. Finding a thread_local costs a call, which the compiler makes only once for this form.
+__attribute__((const, noinline)) static abi::Thread*& self() {
+    static thread_local abi::Thread* running;
+    return running;
+}
+
+// Its place, if the translator announces global variables with RINGMILL_KEEPS_PLACE.
 static thread_local const ThreadPosition* kept_place;
 
 // Other threads run while one waits, so it sets those again when it goes on.
 struct Waiting {
     ~Waiting() {
-        self = me;
-        kept_place = place;
+        self() = me;
+        if (RINGMILL_KEEPS_PLACE) kept_place = place;
     }
 
-    abi::Thread* me = self;
-    const ThreadPosition* place = kept_place;
+    abi::Thread* me = self();
+    const ThreadPosition* place = RINGMILL_KEEPS_PLACE ? kept_place : nullptr;
 };
 
-inline u32& key() { return self->key; }
+inline u32& key() { return self()->key; }
 
 inline void barrier() {
     const Waiting waiting;
-    self->barrier(self, key() | ringmill::compute::msl::key_at_barrier);
+    self()->barrier(self(), key() | ringmill::compute::msl::key_at_barrier);
 }
 
 inline u32 exchange(u32 at_key, u32 value) {
     const Waiting waiting;
-    return self->exchange(self, at_key, value);
+    return self()->exchange(self(), at_key, value);
 }
 
 inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-inline u32 lane() { return self->index % abi::simd_width; }
+inline u32 lane() { return self()->index % abi::simd_width; }
 inline u32 active_lanes() { return exchange(key(), 0); }
 inline u32 all_lanes() { return exchange(ringmill::compute::msl::last_key, 0); }
 
@@ -57,18 +63,18 @@ inline void simd_barrier(u32) {}
 
 inline u32 shuffle(u32, u32 value, u32 from) {
     exchange(0, value);
-    return self->values[from % abi::simd_width];
+    return self()->values[from % abi::simd_width];
 }
 
 inline u32 ballot(u32, bool vote) {
     u32 votes = exchange(0, vote);
-    for (u32 i = 0; i < abi::simd_width; ++i) votes &= ~(u32{self->values[i] == 0} << i);
+    for (u32 i = 0; i < abi::simd_width; ++i) votes &= ~(u32{self()->values[i] == 0} << i);
     return votes;
 }
 
 // The translator puts this into functions that call themselves.
 inline void check_stack() {
-    if (static_cast<const char*>(__builtin_frame_address(0)) < self->stack_floor) self->overflow();
+    if (static_cast<const char*>(__builtin_frame_address(0)) < self()->stack_floor) self()->overflow();
 }
 
 inline int count_ones(u64 x) { return __builtin_popcountll(x); }
@@ -141,7 +147,7 @@ __attribute__((flatten)) void run_group(const abi::Group* group) {
 
 template <typename Call>
 void run_thread(const abi::Group* group, abi::Thread* me) {
-    self = me;
+    self() = me;
     key() = ringmill::compute::msl::first_key;
     ThreadPosition place = first_place(*group, *static_cast<const ringmill::compute::Region*>(group->arguments[0]));
     if (RINGMILL_KEEPS_PLACE) kept_place = &place;
