@@ -32,7 +32,7 @@ public:
         }
 
         PanelExchange* exchange;
-        int period;  ///< The butterflies on vectors between two advances.
+        int period = 0;  ///< The butterflies on vectors between two advances.
         int left = period;
     };
 
@@ -96,7 +96,8 @@ private:
 
     static HWY_INLINE void prefetch(const Lines<Word>& lines, size_t row) {
         const Word* first = lines.words + lines.row_of(row) * lines.step + lines.starts[0];
-        for (size_t line = 0; line < 4; ++line) __builtin_prefetch(first + line * 64 / sizeof(Word));
+        constexpr size_t line_words = 64 / sizeof(Word);
+        for (size_t line = 0; line < 4; ++line) __builtin_prefetch(first + line * line_words);
         __builtin_prefetch(first + lines.width - 1);
     }
 

@@ -96,7 +96,7 @@ private:
         fiber.exchange = [](abi::Thread* self, unsigned key, unsigned value) { return wait(self, {key, value}); };
         fiber.values = values_.data();
         // The lanes' newest frames must not all fall into one set of the cache.
-        const size_t skipped = index % abi::simd_width * 128;
+        const size_t skipped = size_t{index} % abi::simd_width * 128;
         fiber.stack_floor = fiber.stack.top() - skipped - max_fiber_stack_bytes;
         fiber.overflow = [] { throw StackOverflow(); };
         contexts_[index].prepare(fiber.stack.lend(skipped), run_to_end, &fiber);
