@@ -51,6 +51,8 @@ public:
                            [this](const std::string& text) { options_.add_define(text); });
         arguments.repeated("-I,--include", "FOLDER", "Look for headers there too",
                            [this](const std::string& folder) { options_.include_folders.emplace_back(folder); });
+        arguments.repeated("--link", "FILE", "Take from there the functions that the file only declares",
+                           [this](const std::string& file) { options_.linked_files.emplace_back(file); });
         arguments.repeated("--constant", "NAME=VALUE", "Set a function constant (default 1)",
                            [this](const std::string& text) { options_.add_constant(text); });
         arguments.option("--sample", "N", "Compile only so many of the kernels, chosen at random",

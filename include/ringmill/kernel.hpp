@@ -19,6 +19,7 @@
 #include "ringmill/export.h"
 #include "ringmill/field.hpp"
 #include "ringmill/stream.hpp"
+#include "ringmill/texture.hpp"
 
 namespace ringmill {
 
@@ -59,13 +60,9 @@ struct KernelOptions {
     /// Prime fields whose arithmetic the source can include as `<ringmill/NAME.h>`. It can always include goldilocks,
     /// babybear and koalabear.
     std::map<std::string, Field> fields;
-};
 
-/// A number of threads in each dimension.
-struct Size {
-    std::size_t x = 1;
-    std::size_t y = 1;
-    std::size_t z = 1;
+    /// Other source files, which define functions that this one only declares. They get the same macros and folders.
+    std::vector<std::filesystem::path> linked_files;
 };
 
 /// The threads that run a kernel, and how they are grouped.
@@ -86,7 +83,7 @@ struct KernelState;
 struct CallState;
 
 struct Argument {
-    std::variant<Bytes, std::string> contents;
+    std::variant<Bytes, std::string, Texture, Sampler, std::vector<Argument>> contents;
     bool is_integer = false;
     bool is_real = false;
 };
@@ -98,8 +95,8 @@ concept HostAddress = std::is_pointer_v<T> || std::is_null_pointer_v<T> || std::
 
 }  // namespace detail
 
-/// An argument of a kernel: a buffer, or a scalar or a plain struct, which is copied. A kernel may take a copied value
-/// by pointer or by reference, as it would a small buffer.
+/// An argument of a kernel: a buffer, a texture, a sampler, a list for an argument buffer, or a scalar or a plain struct,
+/// which is copied. A kernel may take a copied value by pointer or by reference, as it would a small buffer.
 class KernelArgument {
 public:
     /// The size of the largest value that can be copied.
@@ -107,6 +104,14 @@ public:
 
     template <typename T>
     KernelArgument(const Buffer<T>& buffer) : argument_{detail::bytes_of(buffer)} {}
+
+    KernelArgument(const Texture& texture) : argument_{texture} {}
+    KernelArgument(const Sampler& sampler) : argument_{sampler} {}
+
+    /// The argument for a type that holds pointers, textures or samplers: a struct's members in their order, or the first
+    /// elements of an array. A pointer to such structs takes a list of them. An empty buffer gives a null pointer or a
+    /// null texture, and so does an element that is left out.
+    RINGMILL_API static KernelArgument list(std::vector<KernelArgument> parts);
 
     /// A pointer or a view, such as a std::span, is refused, because it holds an address in host memory. Upload the
     /// data to a Buffer, and pass that.
@@ -136,8 +141,16 @@ struct KernelParameter {
     std::string name;
     /// The parameter's type, as the source spells it.
     std::string type;
-    /// The n of the parameter's `[[buffer(n)]]` or `[[threadgroup(n)]]`, whether it is written or implied.
+    /// The n of the parameter's `[[buffer(n)]]`, `[[texture(n)]]` or the like, whether it is written or implied.
     unsigned slot;
+
+    /// What it takes: a buffer or a value, a texture, a sampler, or a KernelArgument::list of members or of elements.
+    enum class Takes { data, texture, sampler, members, elements };
+    Takes takes = Takes::data;
+    /// For a list: each member, or the one type of the elements.
+    std::vector<KernelParameter> members;
+    /// For a texture: its dimensions, of which an array's layers are one.
+    unsigned dimensions = 0;
 };
 
 /// A kernel together with a grid and arguments that have been checked, as Kernel::bind returns it. It keeps its buffers
@@ -184,7 +197,8 @@ public:
     /// The most threads that one group of this kernel can have on its device.
     [[nodiscard]] std::size_t max_group_size() const;
 
-    /// The buffer and value parameters in the order of their slots, which is the order in which arguments are given.
+    /// The parameters in the order in which arguments are given: buffers and values, then textures, and then samplers,
+    /// each in the order of their slots.
     [[nodiscard]] const std::vector<KernelParameter>& parameters() const;
     /// The threadgroup parameters in the order of their slots, which is the order of Grid::threadgroup_bytes.
     [[nodiscard]] const std::vector<KernelParameter>& threadgroup_parameters() const;

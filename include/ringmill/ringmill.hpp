@@ -29,5 +29,6 @@
 #include "ringmill/poseidon2.hpp"
 #include "ringmill/ring.hpp"
 #include "ringmill/stream.hpp"
+#include "ringmill/texture.hpp"
 #include "ringmill/vector.hpp"
 #include "ringmill/version.hpp"

@@ -19,6 +19,7 @@ from ringmill.kernels import Kernel
 from ringmill.merkle import MerkleHash, MerkleOpening, MerkleTree
 from ringmill.poseidon2 import Challenger, Poseidon2
 from ringmill.rings import AjtaiHash, Norms, Ring, sis_hash
+from ringmill.textures import Sampler, Texture
 from ringmill.transforms import LowDegreeExtension, Ntt, bit_reverse, extend, ntt
 
 __version__: str = version
@@ -57,6 +58,8 @@ __all__ = [
     "Poseidon2",
     "Rejected",
     "Ring",
+    "Sampler",
+    "Texture",
     "bit_reverse",
     "commit",
     "devices",

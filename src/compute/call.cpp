@@ -1,5 +1,7 @@
-// Checking a kernel's arguments, and running it.
+// Binding a kernel to a grid and arguments, and running it.
 #include <fmt/ranges.h>
+
+#include <cstring>
 
 #include "compute/grid.hpp"
 #include "compute/metal/translate.hpp"
@@ -13,7 +15,7 @@ namespace ringmill {
 struct detail::CallState {
     std::shared_ptr<const detail::KernelState> kernel;
     std::vector<compute::Part> parts;
-    std::vector<detail::Argument> arguments;
+    std::vector<compute::Encoded> arguments;
     std::vector<size_t> threadgroup_bytes;
 };
 
@@ -32,31 +34,6 @@ void require_count(const std::string& kernel, std::string_view what, const std::
     std::vector<std::string_view> names(parameters.size());
     for (size_t i = 0; i < names.size(); ++i) names[i] = parameters[i].name;
     fail("kernel {}: it takes {} {} ({}), but was given {}", kernel, names.size(), what, fmt::join(names, ", "), given);
-}
-
-void check_buffer(const std::string& what, const Device& device, const Slot& slot, const Bytes& buffer) {
-    if (slot.info.passing == ParameterInfo::value) fail("{}: it takes a value, not a buffer", what);
-    runtime::require_on_device(what, device, buffer);
-    if (slot.info.passing == ParameterInfo::reference && buffer.size < slot.info.size &&
-        !(slot.is_optional && buffer.size == 0)) {
-        fail("{}: it needs {} bytes, but the buffer has {}", what, slot.info.size, buffer.size);
-    }
-    if (buffer.size != 0 && runtime::start_of(buffer) % slot.info.alignment != 0) {
-        fail("{}: the buffer must start at a multiple of {} bytes", what, slot.info.alignment);
-    }
-}
-
-/// Metal would take any bytes. A number of the wrong kind or size is the usual way to pass nonsense.
-void check_value(const std::string& what, const ParameterInfo& info, const detail::Argument& value) {
-    const size_t size = std::get<std::string>(value.contents).size();
-    if ((value.is_integer && info.kind == ParameterInfo::real && info.size != 2) ||
-        (value.is_real && info.kind == ParameterInfo::integer)) {
-        fail("{}: it was given {}", what, value.is_real ? "a floating-point number" : "an integer");
-    }
-    const bool is_whole = info.size != 0 && (value.is_integer || value.is_real || info.passing == ParameterInfo::value);
-    if (size < info.size || (is_whole && size != info.size)) {
-        fail("{}: it has {} bytes, but the value has {}", what, info.size, size);
-    }
 }
 
 size_t max_local_bytes(const detail::KernelState& kernel) {
@@ -104,11 +81,16 @@ public:
         std::string values;
         std::map<size_t, size_t> offsets;
         for (size_t i = 0; i < buffers_.size(); ++i) {
-            if (const auto* buffer = std::get_if<Bytes>(&call.arguments[i].contents)) {
-                buffers_[i] = *buffer;
+            const compute::Encoded& argument = call.arguments[i];
+            if (argument.buffer) {
+                buffers_[i] = *argument.buffer;
             } else if (call.kernel->buffers.slots[i].info.passing != ParameterInfo::value) {
                 offsets[i] = values.size();
-                values += std::get<std::string>(call.arguments[i].contents);
+                values += argument.bytes;
+                for (const auto& [offset, buffer] : argument.addresses) {
+                    const void* address = buffer.address();
+                    std::memcpy(&values[offsets[i] + offset], static_cast<const void*>(&address), sizeof address);
+                }
                 values.resize(round_up(values.size(), alignment));
             }
         }
@@ -135,7 +117,7 @@ private:
             runtime::Argument& argument = arguments[slot.position];
             argument.slot = kernel.buffers.described[i].slot;
             if (slot.info.passing == ParameterInfo::value) {
-                argument.value = std::as_bytes(std::span(std::get<std::string>(call_.arguments[i].contents)));
+                argument.value = std::as_bytes(std::span(call_.arguments[i].bytes));
             } else {
                 argument.buffer = &buffers_[i];
             }
@@ -172,20 +154,24 @@ KernelArgument KernelArgument::from_bytes(std::span<const std::byte> value, Kind
     return argument;
 }
 
+KernelArgument KernelArgument::list(std::vector<KernelArgument> parts) {
+    std::vector<detail::Argument> all;
+    all.reserve(parts.size());
+    for (KernelArgument& part : parts) all.push_back(std::move(part.argument_));
+    KernelArgument argument = Buffer<std::byte>();
+    argument.argument_.contents = std::move(all);
+    return argument;
+}
+
 KernelCall Kernel::bind(const Grid& grid, std::vector<KernelArgument> arguments) const {
     require_count(name(), "arguments", parameters(), arguments.size());
     std::vector<compute::Part> parts = compute::cut_grid(name(), grid, state_->rules);
     place_threadgroup_memory(*state_, grid.threadgroup_bytes, parts);
-    std::vector<detail::Argument> checked;
+    std::vector<compute::Encoded> checked;
     for (size_t i = 0; i < arguments.size(); ++i) {
-        const detail::Argument& argument = checked.emplace_back(std::move(arguments[i].argument_));
         const Slot& slot = state_->buffers.slots[i];
-        const std::string what = fmt::format("kernel {}: {} {}", name(), parameters()[i].type, parameters()[i].name);
-        if (const auto* buffer = std::get_if<Bytes>(&argument.contents)) {
-            check_buffer(what, device(), slot, *buffer);
-        } else {
-            check_value(what, slot.info, argument);
-        }
+        checked.push_back(compute::encode(name(), device(), parameters()[i], slot.info, slot.layout, slot.is_optional,
+                                          arguments[i].argument_));
     }
     KernelCall call;
     call.state_ = std::make_shared<detail::CallState>(

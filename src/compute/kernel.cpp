@@ -1,6 +1,7 @@
 // Making a user's kernel. call.cpp runs it.
 #include <cstring>
 #include <set>
+#include <utility>
 
 #include "compute/languages.hpp"
 #include "compute/state.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 using Parameters = detail::KernelState::Parameters;
 
+using Source = compute::Parameter::Source;
 using runtime::ParameterInfo;
 using runtime::Toolchain;
 
@@ -39,35 +41,92 @@ compute::GridRules rules_of(const Device& device, Language language, const runti
     return rules;
 }
 
-/// Those with no slot of their own take the lowest free ones, in order.
-Parameters in_slot_order(const compute::msl::Translation& translation, const std::string& table, bool takes_region,
-                         bool in_threadgroup) {
-    std::vector<std::pair<KernelParameter, detail::KernelState::Slot>> all;
-    std::set<unsigned> taken;
-    for (size_t i = 0; i < translation.arguments.size(); ++i) {
-        const compute::msl::Translation::Argument& argument = translation.arguments[i];
-        if (argument.in_threadgroup != in_threadgroup) continue;
-        ParameterInfo info{};
-        std::memcpy(&info, &table[runtime::table_bytes(i)], sizeof info);
-        if (info.slot != ParameterInfo::no_slot && !taken.insert(info.slot).second && !argument.is_optional) {
-            fail("kernel {}: {} has slot {}, which is taken", translation.source.users_name, argument.name, info.slot);
+/// Reads the trees that end a table. See kernels/resources.hpp.
+class TreeReader {
+public:
+    TreeReader(const compute::msl::Translation& translation, const std::string& table)
+        : records_(translation.records), table_(table), at_(runtime::table_bytes(translation.arguments.size() + 1)) {}
+
+    /// Says in `described` what it takes.
+    compute::Layout read(KernelParameter& described) {
+        using compute::MemberInfo;
+        using enum KernelParameter::Takes;
+        compute::Layout layout{};
+        std::memcpy(&layout.node, &table_.at(at_), sizeof layout.node);
+        at_ += sizeof layout.node;
+        const MemberInfo::Form form = layout.node.form;
+        described.takes = std::array{data, data, texture, sampler, members, elements}.at(form);
+        if (form == MemberInfo::texture) described.dimensions = layout.node.number;
+        if (form == MemberInfo::array) described.members.push_back({described.name, described.type});
+        if (form == MemberInfo::structure) {
+            for (const auto& member : records_.at(layout.node.number)) described.members.push_back({member.name, member.type});
         }
-        const size_t position = takes_region ? all.size() + (in_threadgroup ? 0 : 1) : i;
-        all.push_back({{argument.name, argument.type, info.slot}, {info, position, argument.is_optional}});
+        for (KernelParameter& member : described.members) layout.members.push_back(read(member));
+        return layout;
+    }
+
+private:
+    const std::vector<std::vector<compute::msl::Member>>& records_;
+    const std::string& table_;
+    size_t at_;
+};
+
+struct Declared {
+    KernelParameter parameter;
+    detail::KernelState::Slot slot;
+    Source source;
+};
+
+std::vector<Declared> in_declared_order(const compute::msl::Translation& translation, const std::string& table,
+                                        bool takes_region) {
+    std::vector<Declared> all;
+    TreeReader trees(translation, table);
+    size_t passed = 1;
+    size_t in_threadgroup = 0;
+    for (const compute::msl::Translation::Argument& argument : translation.arguments) {
+        ParameterInfo info{};
+        std::memcpy(&info, &table[runtime::table_bytes(all.size())], sizeof info);
+        const size_t position = !takes_region ? all.size() : argument.source == Source::threadgroup ? in_threadgroup++ : passed++;
+        Declared& each = all.emplace_back(Declared{{argument.name, argument.type, info.slot}, {info, position, argument.is_optional}, argument.source});
+        if (info.kind != ParameterInfo::resources) continue;
+        each.slot.layout = trees.read(each.parameter);
+        if (info.passing != ParameterInfo::pointer) continue;
+        each.parameter = {argument.name, argument.type, info.slot, KernelParameter::Takes::elements, {each.parameter}};
+    }
+    return all;
+}
+
+/// Adds those of one kind. Those with no slot of their own take the lowest free ones, in order.
+void add_in_slot_order(Parameters& parameters, const std::string& kernel, std::vector<Declared> all, Source source) {
+    std::erase_if(all, [&](const Declared& each) { return each.source != source; });
+    // An array of textures or of samplers has a slot for each.
+    const auto length = [&](const Declared& each) {
+        const compute::MemberInfo& node = each.slot.layout.node;
+        return source != Source::buffer && node.form == compute::MemberInfo::array ? node.number : 1;
+    };
+    std::set<unsigned> taken;
+    for (const Declared& each : all) {
+        for (unsigned i = 0; each.parameter.slot != ParameterInfo::no_slot && i < length(each); ++i) {
+            if (!taken.insert(each.parameter.slot + i).second && !each.slot.is_optional)
+                fail("kernel {}: {} has slot {}, which is taken", kernel, each.parameter.name, each.parameter.slot + i);
+        }
     }
     unsigned next = 0;
-    for (auto& [parameter, slot] : all) {
-        if (parameter.slot != ParameterInfo::no_slot) continue;
+    for (Declared& each : all) {
+        if (each.parameter.slot != ParameterInfo::no_slot) continue;
         while (taken.contains(next)) ++next;
-        parameter.slot = next++;
+        each.parameter.slot = std::exchange(next, next + length(each));
     }
-    std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.first.slot < b.first.slot; });
+    std::ranges::stable_sort(all, {}, [](const Declared& each) { return each.parameter.slot; });
+    for (Declared& each : all) {
+        parameters.described.push_back(std::move(each.parameter));
+        parameters.slots.push_back(std::move(each.slot));
+    }
+}
 
+Parameters in_slot_order(const std::string& kernel, const std::vector<Declared>& all, std::initializer_list<Source> sources) {
     Parameters parameters;
-    for (auto& [parameter, slot] : all) {
-        parameters.described.push_back(std::move(parameter));
-        parameters.slots.push_back(slot);
-    }
+    for (const Source source : sources) add_in_slot_order(parameters, kernel, all, source);
     return parameters;
 }
 
@@ -84,10 +143,11 @@ Kernel::Kernel(const Device& device, std::string_view source, const std::string&
         source, name, options, {toolchain, backend.compiler_macros()}, compute::msl::Missing::refuse);
     const std::shared_ptr<const runtime::Program> program = backend.program(translation.source);
     const bool takes_region = toolchain == Toolchain::cpu || toolchain == Toolchain::cuda;
+    const std::vector<Declared> declared = in_declared_order(translation, program->table, takes_region);
     state_ = std::make_shared<detail::KernelState>(detail::KernelState{
         device, name, program, options.language, takes_region, rules_of(device, options.language, *program),
-        in_slot_order(translation, program->table, takes_region, false),
-        in_slot_order(translation, program->table, takes_region, true), translation.bytes_per_thread});
+        in_slot_order(name, declared, {Source::buffer, Source::texture, Source::sampler}),
+        in_slot_order(name, declared, {Source::threadgroup}), translation.bytes_per_thread});
 }
 
 Device Kernel::default_device(Language language) {

@@ -2,12 +2,15 @@
 
 #include <fmt/ranges.h>
 #include "compute/field_header.hpp"
+#include "compute/source/link.hpp"
 #include "compute/source/preprocess.hpp"
 #include "compute/source/reach.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/kernels/parameter_info.hpp"
 #include "runtime/platforms.hpp"
 #include "support/fail.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace ringmill::compute {
 namespace {
@@ -44,9 +47,20 @@ std::string preprocess(std::string_view source, const KernelOptions& options, co
     return compute::preprocess(source, options, prelude);
 }
 
+std::vector<std::string> linked_sources(const KernelOptions& options, const Macros& macros) {
+    std::vector<std::string> texts;
+    KernelOptions own = options;
+    for (const std::filesystem::path& file : options.linked_files) {
+        const std::optional<std::string> source = read_all(ByteSource::file(file), Kernel::max_source_bytes);
+        if (!source) fail("{} is too long: the limit is {}", file.native(), format_bytes(Kernel::max_source_bytes));
+        own.file = file;
+        texts.push_back(preprocess(*source, own, macros));
+    }
+    return texts;
+}
+
 /// For Apple's own compiler. The preprocessor has taken the source's #include of the standard library.
 msl::Translation translate_for_apple(NativeSource& source, const KernelOptions& options) {
-    refuse_argument_buffers(source.tokens, source.declarations, source.parameters);
     msl::Translation translation = source.finish(source.entry.name, "#include <metal_stdlib>\n", "");
     for (const auto& argument : translation.arguments) translation.source.parameter_names.push_back(argument.name);
     const std::vector<bool> needed = reachable(source.tokens, source.declarations, source.entry);
@@ -80,7 +94,7 @@ std::vector<std::string> kernel_names(std::string_view source, const KernelOptio
 
 msl::Translation translate(std::string_view source, const std::string& name, const KernelOptions& options,
                            const Target& target, msl::Missing missing) {
-    const std::string text = preprocess(source, options, target.macros);
+    const std::string text = link(preprocess(source, options, target.macros), linked_sources(options, target.macros));
     if (options.language == Language::metal && target.toolchain != Toolchain::metal) {
         const msl::Target host = target.toolchain == Toolchain::cpu ? msl::Target::cpu : msl::Target::cuda;
         return msl::translate(text, name, host, options.constants, missing);
@@ -95,9 +109,7 @@ NativeSource::NativeSource(std::string_view preprocessed, const std::string& nam
       declarations(outline(tokens)),
       entry(msl::find_entry(tokens, declarations, name)),
       parameters(parameters_of(tokens, entry)) {
-    for (size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i].kind == Token::Kind::pragma) tokens.replace(i, fmt::format("\n{}\n", tokens[i].text));
-    }
+    tokens.keep_pragmas();
 }
 
 msl::Translation NativeSource::finish(std::string entry_name, std::string_view before, std::string_view after) const {

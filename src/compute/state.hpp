@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/arguments.hpp"
 #include "compute/grid.hpp"
 #include "ringmill/kernel.hpp"
 #include "runtime/kernel.hpp"
@@ -14,9 +15,10 @@ struct detail::KernelState {
         runtime::ParameterInfo info;
         size_t position;
         bool is_optional;
+        compute::Layout layout;
     };
 
-    /// The buffers, or the threadgroup arguments, in the order of their slots.
+    /// The buffers, the textures and the samplers, or else the threadgroup arguments. Each kind is in the order of its slots.
     struct Parameters {
         std::vector<KernelParameter> described;
         std::vector<Slot> slots;

@@ -256,6 +256,30 @@ TEST_F(CApi, Kernels) {
     EXPECT_EQ(std::vector(y.begin(), y.begin() + 4), (std::vector<u32>{7, 17, 27, 0}));
 }
 
+TEST_F(CApi, TexturesSamplersAndArgumentBuffers) {
+    Owned<ringmill_kernel> kernel;
+    ASSERT_OK(ringmill_kernel_new(stream,
+                                  "using namespace metal; struct Job { texture1d<uint> row; sampler how; device uint* y; device uint* none; };"
+                                  "kernel void k(constant Job& j) { *j.y = j.row.sample(j.how, -1.0f).x + !j.none; }",
+                                  "k", nullptr, &kernel.handle));
+    y.back() = 40;
+    Owned<ringmill_resource> texture;
+    Owned<ringmill_resource> sampler;
+    Owned<ringmill_resource> job;
+    ringmill_sampler_options options{.size = sizeof options, .address = {RINGMILL_REPEAT}, .in_pixels = 1};
+    ASSERT_OK(ringmill_texture_new(data_of(y).buffer, "r32uint", y.size(), 0, 0, &texture.handle));
+    ASSERT_OK(ringmill_sampler_new(&options, &sampler.handle));
+    const std::array<ringmill_argument, 4> members{ringmill_resource_argument(texture), ringmill_resource_argument(sampler),
+                                                   {data_of(y).buffer}, ringmill_resource_argument(nullptr)};
+    ASSERT_OK(ringmill_argument_list_new(members.data(), members.size(), &job.handle));
+    const ringmill_argument argument = ringmill_resource_argument(job);
+    const ringmill_grid grid{sizeof grid, {1}};
+    ASSERT_OK(ringmill_kernel_launch(kernel, stream, &grid, &argument, 1));
+    EXPECT_EQ(y[0], 41);
+    options.address[1] = 6;
+    EXPECT_STATUS(RINGMILL_BAD_INPUT, "no address mode 6", ringmill_sampler_new(&options, &sampler.handle));
+}
+
 TEST_F(CApi, StructsOfEarlierAndLaterReleasesWork) {
     ringmill_field_info info{.size = offsetof(ringmill_field_info, two_adicity), .two_adicity = 99};
     ASSERT_OK(ringmill_field_describe(field, &info));

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import ringmill as rm
-from ringmill.kernels import Parameter
+from ringmill._arguments import _type_in
 
 SOURCE = """
 #include <ringmill/mine.h>
@@ -79,7 +79,7 @@ def test_opencl_c():
 )
 def test_built_in_types_are_known_however_they_are_spelled(dtype, spellings):
     for spelling in spellings:
-        assert Parameter("x", f"device const {spelling}*", "metal", {"mine": 17}).dtype == np.dtype(dtype), spelling
+        assert _type_in(f"device const {spelling}*", {"mine": 17}) == np.dtype(dtype), spelling
 
 
 def test_vectors_of_three_are_padded_and_constants_have_64_bits():
@@ -90,3 +90,51 @@ def test_vectors_of_three_are_padded_and_constants_have_64_bits():
     for start in range(4):
         kernel.run(x := np.zeros(12, np.uint64)[start : start + 8].reshape(2, 4), grid=np.array([1, 1, 1]))
         assert x[:, :3].tolist() == [[0] * 3, [2**64 - 5] * 3]
+
+
+RESOURCES = """
+using namespace metal;
+kernel void shift(texture2d<float> from, texture2d<uint, access::write> to, sampler how, uint2 at [[thread_position_in_grid]]) {
+    to.write(uint4(rint(255 * from.sample(how, float2(at) + float2(1.5, 0.5)))), at);
+}
+struct Job { array<device float*, 4> rows; const device int* add; float2 scale; uint count; };
+kernel void each(constant Job& job, uint i [[thread_position_in_grid]]) {
+    for (uint k = 0; k < job.count; ++k) job.rows[k][i] = job.rows[k][i] * job.scale[k] + (job.add ? job.add[i] : 0);
+}
+"""
+
+
+def test_arrays_are_textures(mix, device):
+    shift = rm.Kernel(RESOURCES, "shift", device=device)
+    image = np.random.default_rng(1).integers(0, 256, (3, 5, 4), np.uint8)
+    image.flags.writeable = False
+    out, how = np.zeros((3, 5, 2), np.uint16), rm.Sampler("linear", "repeat", normalized=False)
+    shift.run(rm.Texture(image, "BGRA8Unorm"), out, how, grid=(5, 3))
+    assert np.array_equal(out, np.roll(image, -1, axis=1)[..., [2, 1]])
+    shift.run(image[..., 0], out, how, grid=(5, 3))
+    assert np.array_equal(out[..., 0], np.roll(image[..., 0], -1, axis=1)) and not out[..., 1].any()
+
+    for error, message, given in [
+        (ValueError, "1, 2 or 4 channels, not 3", image[..., :3]),
+        (ValueError, "needs 2 axes", image[0, 0]),
+        (TypeError, "not float64", np.zeros((2, 2))),
+        (TypeError, "r32float is not a format for 4 channels of uint8", rm.Texture(image, "r32float")),
+    ]:
+        with pytest.raises(error, match=message):
+            shift.run(given, out, how, grid=1)
+    with pytest.raises(ValueError, match="read-only"):
+        shift.run(image, image, how, grid=1)
+    with pytest.raises(ValueError, match="address is one of clamp_to_edge"):
+        rm.Sampler(address="wrap")
+
+
+def test_argument_buffers_are_dicts_or_tuples(mix, device):
+    each = rm.Kernel(RESOURCES, "each", device=device)
+    a, b, scale = np.ones(2, np.float32), np.ones(4, np.float32), np.float32([2, 3])
+    each.run({"count": np.uint32(2), "rows": [a, b[::2]], "add": np.int32([10, 20]), "scale": scale}, grid=2)
+    each.run(([a], None, scale, np.uint32(1)), grid=2)
+    assert (a.tolist(), b.tolist()) == ([24, 44], [13, 1, 23, 1])
+    with pytest.raises(TypeError, match="a dict or a tuple of rows, add, scale, count"):
+        each.run({"rows": [a]}, grid=2)
+    with pytest.raises(TypeError, match=r"job\.rows is .* but was given float64"):
+        each.run(([np.ones(2)], None, scale, np.uint32(1)), grid=2)

@@ -52,7 +52,8 @@ bool leads_to(const CallGraph& callees, const std::string& from, const std::stri
 }  // namespace
 
 bool calls_lane_function(const Tokens& tokens, size_t i) {
-    const std::string& name = tokens[i].text;
+    std::string_view name = tokens[i].text;
+    if (name.starts_with("__metal_")) name.remove_prefix(8);
     const bool is_vector_type = name.find_first_of("234") != name.npos;  // Such as simd_float4.
     return (name.starts_with("simd_") || name.starts_with("quad_") || name == "simdgroup_barrier") && !is_vector_type &&
            is_called(tokens, i);

@@ -56,39 +56,6 @@ bool needs_guard(const Tokens& tokens, size_t i, Target target) {
     return !(is_small && stands_alone);
 }
 
-/// A short float and a float each convert to the other, so C++ finds no type for a ?: between them. Each arm becomes
-/// the right side of a comma, which is overloaded to widen it in just that case, and otherwise changes nothing.
-void rewrite_conditional(Tokens& tokens, size_t question) {
-    constexpr size_t longest_arm = 500;  // In tokens, and in tens of characters: arms are copied, and may be nested.
-    const size_t scope_end =
-        std::min({tokens[tokens[question].parent].partner, tokens.size(), question + 2 * longest_arm});
-    const size_t colon = tokens.find({question + 1, scope_end}, {":", "?", ";"});
-    if (!tokens[colon].is(":")) return;
-    const std::array<Range, 2> arms{
-        {{question + 1, colon}, {colon + 1, tokens.find({colon + 1, scope_end}, {",", ";", ":", "?"})}}};
-    if (tokens[arms[1].end].is("?") || arms[1].end - question >= longest_arm) return;
-    if (tokens.has(arms[1], {"<"}) && tokens[arms[1].end].is(",")) return;  // It may be among a template's arguments.
-    const std::array copies{tokens.output(arms[1]), tokens.output(arms[0])};
-    for (size_t i = 0; i < arms.size(); ++i) {
-        const bool may_be_null = arms[i].end == arms[i].begin + 1 && tokens[arms[i].begin].is("0");
-        const bool has_lambda = copies[i].find('{') != std::string::npos;
-        if (arms[i].empty() || may_be_null || has_lambda || copies[i].size() > 10 * longest_arm) return;
-    }
-    for (size_t i = 0; i < arms.size(); ++i) {
-        tokens.insert_after(arms[i].begin - 1,
-                            fmt::format("(::ringmill_msl::_detail::Beside<decltype(({}))>(), (", copies[i]));
-        tokens.insert_after(arms[i].end - 1, "))");
-    }
-}
-
-bool has_short_floats(const Tokens& tokens) {
-    for (size_t i = 0; i < tokens.size(); ++i) {
-        const std::string& output = tokens[i].output;
-        if (output.find("half") != std::string::npos || output.find("bfloat") != std::string::npos) return true;
-    }
-    return false;
-}
-
 /// Whether a :: has nothing before it, and so names the global namespace.
 bool is_global_scope(const Tokens& tokens, size_t i) {
     const Token& before = tokens[i - 1];
@@ -165,10 +132,7 @@ void rewrite_expressions(Tokens& tokens, Target target) {
         if (needs_guard(tokens, i, target))
             tokens.insert_after(i, "::ringmill_msl::_detail::Guard() " + tokens[i].text);
     }
-    // Inner ones come first.
-    for (size_t i = has_short_floats(tokens) ? tokens.size() : 0; i-- > 0;) {
-        if (tokens[i].is("?") && !tokens[i].output.empty()) rewrite_conditional(tokens, i);
-    }
+    rewrite_conditionals(tokens);
 }
 
 }  // namespace ringmill::compute::msl

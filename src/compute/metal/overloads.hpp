@@ -1,12 +1,20 @@
-// Address spaces are erased, so they cannot choose between overloads here as they do in Metal.
+// Choices that C++ would make otherwise than Metal, once address spaces are erased.
+//
+// Most functions and templates that differ in a space have the same body, and any of them will do. Where the bodies
+// differ, the translator works out the spaces at each use, and passes them as a further argument.
 #pragma once
 
-#include "compute/source/outline.hpp"
+#include "compute/metal/spaces.hpp"
 
 namespace ringmill::compute::msl {
 
-/// Throws if the kernel needs functions or specialisations among which erasing them could change the choice.
-void refuse_choices_by_address_space(const Tokens& tokens, const std::vector<Declaration>& declarations,
-                                     const std::vector<bool>& needed);
+/// Returns the names of the templates that it changed. Throws where the source does not show a space.
+std::set<std::string> choose_specialisations(Tokens& tokens, const Spaces& spaces,
+                                             const std::vector<Declaration>& declarations,
+                                             const std::vector<bool>& needed);
+
+/// Throws in the same way. Bodies that use one of the `chosen` names may differ though their text does not.
+void choose_overloads(Tokens& tokens, const Spaces& spaces, const std::vector<Declaration>& declarations,
+                      const std::vector<bool>& needed, std::set<std::string> chosen);
 
 }  // namespace ringmill::compute::msl

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <set>
 
 #include "compute/metal/rewrite.hpp"
@@ -67,33 +69,6 @@ bool marks_kernel(const Tokens& tokens, size_t i) {
            (tokens[i + 1].is_word() || tokens.starts_attributes(i + 1));
 }
 
-/// Apple's compiler lets a constexpr function call one that is not, so long as no constant needs it. GCC does not.
-void relax_constexpr(Tokens& tokens, const std::vector<Declaration>& declarations) {
-    std::vector<const Declaration*> functions;
-    std::set<std::string> plain;
-    for_each_declaration(declarations, [&](const Declaration& each, bool /*is_member*/) {
-        if (each.kind != Declaration::Kind::function) return;
-        if (tokens.has(each.head, {"constexpr"})) {
-            if (each.body != Token::none) functions.push_back(&each);
-        } else if (!each.names.empty()) {
-            plain.insert(tokens[each.names[0]].text);
-        }
-    });
-    // A name that also has a constexpr overload is left to the compiler.
-    for (const Declaration* function : functions) {
-        if (!function->names.empty()) plain.erase(tokens[function->names[0]].text);
-    }
-    for (const Declaration* function : functions) {
-        for (size_t i = function->body; i < function->all.end; ++i) {
-            if (!plain.contains(tokens[i].text) || !tokens[i + 1].is("(")) continue;
-            tokens.replace(tokens.find(function->head, {"constexpr"}),
-                           tokens.has(function->head, {"inline"}) ? "" : "inline");
-            if (!function->names.empty()) plain.insert(tokens[function->names[0]].text);
-            break;
-        }
-    }
-}
-
 /// The targets' compilers ignore `packed` for members of class type, which halves and vectors are here.
 void pack_records(Tokens& tokens) {
     for (size_t brace = 0; brace < tokens.size(); ++brace) {
@@ -113,12 +88,35 @@ void pack_records(Tokens& tokens) {
     }
 }
 
-/// Functions that differ only in address spaces are now the same. If their bodies differ too, the compiler objects.
+/// The targets cannot initialise a threadgroup variable. Each thread that reaches the declaration stores the value.
+void store_initialiser(Tokens& tokens, size_t qualifier) {
+    const size_t end = tokens.find({qualifier, tokens.size()}, {";"});
+    const size_t start = tokens.find({qualifier, end}, {"=", "{"});
+    if (start == end || end == tokens.size()) return;
+    if (tokens.has({qualifier, end}, {","}))
+        tokens.refuse(qualifier, "a threadgroup variable with an initialiser must be declared alone");
+    const std::string& name = tokens[tokens.find({qualifier, start}, {"["}) - 1].text;
+    tokens.insert_before(start, fmt::format("; {{ const decltype({}) ringmill_first", name));
+    tokens.insert_after(end, fmt::format("RINGMILL_LIBM(memcpy)((void*)&{0}, (const void*)&ringmill_first, sizeof {0}); }}", name));
+}
+
+/// A constructor may name the space of its object, and C++ has no const one.
+void unqualify_constructors(Tokens& tokens, const Declaration& record) {
+    for (const Declaration& member : record.members) {
+        unqualify_constructors(tokens, member);
+        if (member.parameters == Token::none || member.names.empty() || record.names.empty() ||
+            !tokens[member.names[0]].is(tokens[record.names[0]].text))
+            continue;
+        if (const size_t after = tokens.skip(member.parameters); tokens[after].is("constant")) tokens.replace(after, "");
+    }
+}
+
+/// Functions and specialisations that differ only in address spaces are now the same. If their bodies differ too, the compiler objects.
 void drop_twins(Tokens& tokens, const std::vector<Declaration>& declarations) {
     std::set<std::string> seen;
     for (const Declaration& each : declarations) {
         drop_twins(tokens, each.members);
-        if (each.kind != Declaration::Kind::function || is_kernel(tokens, each)) continue;
+        if ((each.kind != Declaration::Kind::function && !each.is_template) || is_kernel(tokens, each)) continue;
         std::string text;
         for (const Range opening : each.namespaces) text += tokens.spelling(opening);
         for (size_t i = each.all.begin; i < each.all.end; ++i) {
@@ -131,24 +129,31 @@ void drop_twins(Tokens& tokens, const std::vector<Declaration>& declarations) {
 }  // namespace
 
 void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarations) {
+    std::vector<size_t> initialisers;
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens.starts_attributes(i)) {
             tokens.erase({i, tokens.skip(i)});
             i = tokens[i].partner;
+        } else if (tokens[i].is("coherent") && tokens[i + 1].is("(") && tokens[i + 2].is_any({"device", "system"})) {
+            // A fence makes every buffer coherent on the targets.
+            tokens.erase({i, tokens.skip(i + 1)});
         } else if (tokens[i].is_any({"device", "thread"}) || marks_kernel(tokens, i)) {
             tokens.replace(i, "");
         } else if (tokens[i].is("constant")) {
             tokens.replace(i, is_const_already(tokens, i) ? "" : "const");
         } else if (tokens[i].is("threadgroup")) {
-            tokens.replace(i, declares_variables(tokens, i) ? "RINGMILL_THREADGROUP" : "");
+            const bool declares = declares_variables(tokens, i);
+            tokens.replace(i, declares ? "RINGMILL_THREADGROUP" : "");
+            if (declares) initialisers.push_back(i);
         } else if (declares_array(tokens, i)) {
             // Kernels read and write arrays of scalars as vectors.
             tokens.insert_before(i, "RINGMILL_ALIGNED");
         }
     }
 
+    for (const size_t qualifier : initialisers) store_initialiser(tokens, qualifier);
+    for (const Declaration& record : declarations) unqualify_constructors(tokens, record);
     drop_twins(tokens, declarations);
-    relax_constexpr(tokens, declarations);
     pack_records(tokens);
 
     for_each_declaration(declarations, [&](const Declaration& each, bool is_member) {

@@ -13,10 +13,21 @@ void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarat
 /// Gives literals, operators, pragmas and the global namespace their meanings in Metal.
 void rewrite_expressions(Tokens& tokens, Target target);
 
+/// Gives ?: its type in Metal. The arms are copied, so this is the last edit of them.
+void rewrite_conditionals(Tokens& tokens);
+
+/// Rewrites those of Clang's extensions that the target's compiler lacks.
+void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarations, const std::vector<bool>& needed,
+                        Target target);
+
+/// Keeps CUDA's compiler from copying the products of long integers into a kernel that has very many.
+void limit_inlining(Tokens& tokens, const std::vector<Declaration>& declarations, const std::vector<bool>& needed,
+                    const Declaration& kernel);
+
 /// Keeps CUDA's compiler from seeing that pointers are null.
 void hide_null_pointers(Tokens& tokens, const std::vector<Declaration>& declarations);
 
 /// Turns swizzles into calls, and returns the definition of RINGMILL_SWIZZLES that gives vectors those functions.
-std::string rewrite_swizzles(Tokens& tokens);
+std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& declarations, Target target);
 
 }  // namespace ringmill::compute::msl

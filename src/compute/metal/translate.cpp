@@ -23,19 +23,13 @@ std::vector<std::string> names_of(const std::vector<EntryPoint>& entries) {
     return names;
 }
 
-/// Leaves out the other kernels, which would only take time to compile. If any of the source cannot be translated, it
-/// leaves out all that the kernel does not need.
+/// Leaves out all that the kernel does not need, which would take time to compile and may not be translatable.
 void prune(Tokens& tokens, const std::vector<Declaration>& declarations, const std::vector<bool>& needed) {
-    bool any_unsupported = false;
-    for (size_t d = 0; d < declarations.size(); ++d) {
-        const std::optional<Unsupported> unsupported = find_unsupported(tokens, declarations[d]);
-        if (unsupported && needed[d]) tokens.refuse(unsupported->at, unsupported->why);
-        any_unsupported |= unsupported.has_value();
-    }
     for (size_t d = 0; d < declarations.size(); ++d) {
         const Declaration& each = declarations[d];
-        const bool is_other_kernel = is_kernel(tokens, each) && !each.is_template;
-        if (each.is_instantiation || (!needed[d] && (any_unsupported || is_other_kernel))) tokens.erase(each.all);
+        if (const auto unsupported = needed[d] ? find_unsupported(tokens, each) : std::nullopt)
+            tokens.refuse(unsupported->at, unsupported->why);
+        if (each.is_instantiation || !needed[d]) tokens.erase(each.all);
     }
 }
 
@@ -71,6 +65,13 @@ struct Uses {
     bool elements = false;  ///< It matters which lane holds which elements of a simdgroup_matrix.
 };
 
+bool has_textures(const Tokens& tokens) {
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (!tokens[i].output.empty() && (names_resource(tokens, i) || (tokens[i].is("access") && tokens[i + 1].is("::")))) return true;
+    }
+    return false;
+}
+
 /// A pragma only ever permits contraction or limits it. So it is right to obey any limit by not contracting at all.
 bool may_contract(const Tokens& tokens) {
     for (size_t i = 0; i < tokens.size(); ++i) {
@@ -103,7 +104,7 @@ std::vector<Translation::Argument> arguments_among(const Tokens& tokens, const s
     for (const Parameter& each : parameters) {
         if (each.source == Parameter::Source::built_in) continue;
         arguments.push_back(
-            {each.name, tokens.spelling(each.type), each.source == Parameter::Source::threadgroup, each.is_optional});
+            {each.name, tokens.spelling(each.type), each.source, each.is_optional});
     }
     return arguments;
 }
@@ -121,10 +122,15 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     const std::vector<bool> needed = reachable(tokens, declarations, entry);
     const Uses uses(tokens, declarations, needed);
 
+    const Spaces spaces(tokens, declarations);
+    choose_overloads(tokens, spaces, declarations, needed, choose_specialisations(tokens, spaces, declarations, needed));
     rewrite_qualifiers(tokens, declarations);
-    const std::string swizzles = rewrite_swizzles(tokens);
+    const std::string swizzles = rewrite_swizzles(tokens, declarations, target);
     if (target == Target::cuda) hide_null_pointers(tokens, declarations);
     rewrite_expressions(tokens, target);
+    rewrite_extensions(tokens, declarations, needed, target);
+    std::vector<std::vector<Member>> records = list_members(tokens, declarations);
+    if (target == Target::cuda) limit_inlining(tokens, declarations, needed, *entry.definition);
     define_function_constants(tokens, declarations, needed, constants, missing);
     const bool has_globals = localise_built_ins(tokens, declarations);
     const auto [has_scopes, has_scopes_in_constants] =
@@ -132,20 +138,18 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     const bool recurses = target == Target::cpu && guard_recursion(tokens, functions_among(declarations, needed));
     const bool runs_in_fibers = uses.waits || recurses;
 
-    // A texture is refused by its type's name, before it can be by its attribute.
+    // A type is refused by its name, before it can be by its attribute.
     if (const auto unsupported = find_unsupported(tokens, *entry.definition))
         tokens.refuse(unsupported->at, unsupported->why);
     const std::vector<Parameter> parameters = parameters_of(tokens, entry);
     const Wrapper wrapper = make_wrapper(tokens, entry, parameters, target, runs_in_fibers);
     prune(tokens, declarations, needed);
-    refuse_argument_buffers(tokens, declarations, parameters);
-    refuse_choices_by_address_space(tokens, declarations, needed);
 
     const std::string library = runtime::expand_includes(
         fmt::format("#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#define RINGMILL_SEES_ELEMENTS "
-                    "{}\n#include "
+                    "{}\n#define RINGMILL_HAS_TEXTURES {}\n#include "
                     "\"compute/metal/stdlib/target_{}.hpp\"\n#include \"compute/metal/stdlib/library.hpp\"\n",
-                    has_globals, has_scopes, uses.elements, target == Target::cpu ? "cpu" : "cuda"));
+                    has_globals, has_scopes, uses.elements, has_textures(tokens), target == Target::cpu ? "cpu" : "cuda"));
     return {{.text = fmt::format("{}{}{}namespace ringmill_msl {{{}{}}}\n", swizzles, library, undefine_words(tokens),
                                  tokens.output(), wrapper.text),
              .entry = "ringmill_kernel",
@@ -157,7 +161,7 @@ Translation translate(std::string_view text, const std::string& name, Target tar
              .runs_in_fibers = runs_in_fibers,
              .needs_cpp20 = has_scopes_in_constants},
             arguments_among(tokens, parameters),
-            has_scopes && target == Target::cuda ? sizeof(u32) : 0};
+            std::move(records), has_scopes && target == Target::cuda ? sizeof(u32) : 0};
 }
 
 }  // namespace ringmill::compute::msl

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "compute/metal/function_constants.hpp"
+#include "compute/metal/resources.hpp"
 #include "compute/metal/rewrite.hpp"
 #include "compute/source/entry_points.hpp"
 #include "runtime/backend.hpp"
@@ -22,15 +23,18 @@ struct Translation {
     struct Argument {
         std::string name;
         std::string type;
-        bool in_threadgroup;
+        Parameter::Source source;
         bool is_optional;
     };
 
     /// On CUDA and the CPU, its entry takes a Region and then the buffers.
     runtime::KernelSource source;
 
-    /// The buffer and threadgroup arguments, in the order of their declaration.
+    /// The arguments that the host passes, in the order of their declaration.
     std::vector<Argument> arguments;
+
+    /// The members of the structs that hold resources, by their numbers in the table.
+    std::vector<std::vector<Member>> records;
 
     /// The threadgroup memory that each thread needs for itself, before the arguments'.
     size_t bytes_per_thread = 0;

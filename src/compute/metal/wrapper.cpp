@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "compute/kernels/region.hpp"
+#include "compute/kernels/resources.hpp"
 #include "compute/metal/translate.hpp"
 #include "runtime/kernels/parameter_info.hpp"
 
@@ -22,15 +23,17 @@ constexpr std::string_view call_and_table = R"(
     struct RingmillTable {{
         ::ringmill::runtime::GroupInfo group;
         ::ringmill::runtime::ParameterInfo info[{count} + 1];
+        ringmill_detail::Trees trees;
     }};
-    RINGMILL_TABLE RingmillTable ringmill_kernel_table = {{{{{limit}}}, {{{info}}}}};
+    RINGMILL_TABLE RingmillTable ringmill_kernel_table = {{{{{limit}}}, {{{info}}}, ringmill_detail::trees_of<{types}>()}};
 )";
 
 /// The declaration of a pointer to the kernel. Its type picks the kernel from among functions of the same name, and
 /// gives a template any arguments that its instantiation leaves to be deduced.
 std::string kernel_pointer(const Tokens& tokens, const Declaration& kernel) {
     const size_t name = kernel.names[0];
-    const std::string function = tokens.output({name, std::min(kernel.parameters, kernel.head.end)});
+    // A kernel may have the name of a type in the library.
+    const std::string function = (kernel.namespaces.empty() ? "::ringmill_msl::" : "") + tokens.output({name, std::min(kernel.parameters, kernel.head.end)});
     if (kernel.parameters != Token::none) {
         return fmt::format("static constexpr void (*ringmill_function)({}) = &{};",
                            tokens.output(tokens.inside(kernel.parameters)), function);
@@ -50,18 +53,22 @@ struct Arguments {
             return;
         }
         const std::string address =
-            parameter.source == Parameter::Source::buffer
+            parameter.source != Parameter::Source::threadgroup
                 ? fmt::format("addresses[{}]", buffers++)
                 : fmt::format("place.threadgroup_memory + place.region.threadgroup_offsets[{}]", in_threadgroup++);
         const std::string slot =
             parameter.slot.empty() ? std::to_string(runtime::ParameterInfo::no_slot) : tokens.spelling(parameter.slot);
         values.push_back(fmt::format("ringmill_detail::at_address<{}>({})", type, address));
+        types.push_back(type);
+        if (parameter.source == Parameter::Source::buffer) ++slots;
         info.push_back(fmt::format("ringmill_detail::facts_of<{}>(unsigned({}))", type, slot));
     }
 
     std::vector<std::string> values;
     std::vector<std::string> info;
-    size_t buffers = 0;
+    std::vector<std::string> types;
+    size_t slots = 0;
+    size_t buffers = 0;  // With the textures and the samplers, which are passed in the same way.
     size_t in_threadgroup = 0;
 };
 
@@ -96,7 +103,7 @@ Wrapper make_wrapper(const Tokens& tokens, const EntryPoint& entry, const std::v
     const Declaration& kernel = *entry.declaration;
     Arguments arguments;
     for (const Parameter& parameter : parameters) arguments.add(tokens, parameter);
-    if (std::max(arguments.buffers, arguments.in_threadgroup) > max_slots) {
+    if (std::max(arguments.slots, arguments.in_threadgroup) > max_slots) {
         tokens.refuse(entry.definition->parameters, fmt::format("a kernel can have at most {} buffers", max_slots));
     }
 
@@ -106,11 +113,11 @@ Wrapper make_wrapper(const Tokens& tokens, const EntryPoint& entry, const std::v
     text += fmt::format(
         call_and_table, fmt::arg("pointer", kernel_pointer(tokens, kernel)), fmt::arg("buffers", arguments.buffers),
         fmt::arg("arguments", fmt::join(arguments.values, ", ")), fmt::arg("count", arguments.info.size()),
-        fmt::arg("limit", limit), fmt::arg("info", fmt::join(arguments.info, ", ")));
+        fmt::arg("limit", limit), fmt::arg("types", fmt::join(arguments.types, ", ")), fmt::arg("info", fmt::join(arguments.info, ", ")));
     text += target == Target::cuda ? cuda_entry(limit, arguments.buffers) : cpu_entry(threads_wait);
     text.append(kernel.namespaces.size(), '}');
     std::replace(text.begin(), text.end(), '\n', ' ');
-    return {tokens.line_directive(kernel.names[0]) + text, runtime::table_bytes(arguments.info.size())};
+    return {tokens.line_directive(kernel.names[0]) + text, runtime::table_bytes(arguments.info.size() + 1) + max_members * sizeof(MemberInfo)};
 }
 
 }  // namespace ringmill::compute::msl

@@ -9,6 +9,15 @@
 namespace ringmill::compute {
 namespace {
 
+/// Whether this word is the name that a template's declaration declares.
+bool is_declared_name(const Token& before, const Token& token, const Token& after) {
+    if (!token.is_word() || token.is_any({"decltype", "__attribute__", "alignas", "__launch_bounds__", "operator"}))
+        return false;
+    return before.is_any({"struct", "class", "union", "using"}) || after.is_any({"(", "=", "{", ":"});
+}
+
+}  // namespace
+
 bool is_library_template(const Token& token) {
     const std::string_view name = token.text;
     return token.is_any({"template",
@@ -26,7 +35,7 @@ bool is_library_template(const Token& token) {
                          "enable_if_t",
                          "conditional",
                          "conditional_t",
-                         "void_t",
+                         "void_t", "uniform", "_disjunction", "_conjunction", "_numeric_limits_impl", "__is_valid_simdgroup_type",
                          "declval",
                          "integral_constant",
                          "bool_constant",
@@ -40,15 +49,6 @@ bool is_library_template(const Token& token) {
                          "is_arithmetic"}) ||
            is_texture_type(token);
 }
-
-/// Whether this word is the name that a template's declaration declares.
-bool is_declared_name(const Token& before, const Token& token, const Token& after) {
-    if (!token.is_word() || token.is_any({"decltype", "__attribute__", "alignas", "__launch_bounds__", "operator"}))
-        return false;
-    return before.is_any({"struct", "class", "union", "using"}) || after.is_any({"(", "=", "{", ":"});
-}
-
-}  // namespace
 
 void Tokens::match_brackets() {
     std::vector<Token> read = std::exchange(tokens_, {});

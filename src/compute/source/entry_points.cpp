@@ -40,16 +40,25 @@ Parameter read_parameter(const Tokens& tokens, Range range) {
         .name = type_end < end ? tokens[type_end].text : "",
         .type = {begin, type_end}};
 
+    for (size_t i = begin; i < type_end && !tokens.has(parameter.type, {"device", "constant"}); ++i) {
+        if (is_texture_type(tokens[i]) && tokens[i + 1].is("<")) parameter.source = Parameter::Source::texture;
+        if (tokens[i].is("sampler")) parameter.source = Parameter::Source::sampler;
+    }
     for (const Attribute& attribute : attributes_in(tokens, range)) {
         if (attribute.name == "buffer" || attribute.name == "threadgroup") {
             parameter.slot = attribute.arguments;
             if (attribute.name == "threadgroup") parameter.source = Parameter::Source::threadgroup;
+        } else if (attribute.name == "texture" || attribute.name == "sampler") {
+            parameter.slot = attribute.arguments;
+            parameter.source = attribute.name == "texture" ? Parameter::Source::texture : Parameter::Source::sampler;
         } else if (attribute.name == "function_constant") {
             parameter.is_optional = true;
         } else if (is_built_in(attribute.name)) {
             parameter.source = Parameter::Source::built_in;
             parameter.built_in = attribute.name;
-        } else if (attribute.name != "maybe_unused") {
+        } else if (attribute.name == "stage_in" || attribute.name.starts_with("imageblock") ||
+ attribute.name.find("thread") != std::string::npos) {
+ // Any other that is not known is ignored, as C++ asks.
             tokens.refuse(attribute.at, fmt::format("the attribute [[{}]] is not supported", attribute.name));
         }
     }

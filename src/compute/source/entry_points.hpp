@@ -22,7 +22,7 @@ std::optional<size_t> graphics_stage(const Tokens& tokens, const Declaration& de
 std::vector<EntryPoint> entry_points(const Tokens& tokens, const std::vector<Declaration>& declarations);
 
 struct Parameter {
-    enum class Source { buffer, threadgroup, built_in };
+    enum class Source { buffer, texture, sampler, threadgroup, built_in };
 
     Source source;
     std::string name;

@@ -5,9 +5,14 @@
 
 namespace ringmill::compute {
 
-/// For each declaration, whether the kernel may need it. Names are matched, so it can only err towards yes.
+/// For each declaration, whether the `pending` ones may need it. Names are matched, so it can only err towards yes.
 std::vector<bool> reachable(const Tokens& tokens, const std::vector<Declaration>& declarations,
-                            const EntryPoint& entry);
+                            std::vector<const Declaration*> pending);
+
+inline std::vector<bool> reachable(const Tokens& tokens, const std::vector<Declaration>& declarations,
+                                   const EntryPoint& entry) {
+    return reachable(tokens, declarations, std::vector{entry.declaration, entry.definition});
+}
 
 struct Unsupported {
     size_t at;
@@ -16,9 +21,5 @@ struct Unsupported {
 
 /// The first thing in a declaration that cannot be translated.
 std::optional<Unsupported> find_unsupported(const Tokens& tokens, const Declaration& declaration);
-
-/// Throws if a buffer holds pointers, which only Metal's own encoders can write.
-void refuse_argument_buffers(const Tokens& tokens, const std::vector<Declaration>& declarations,
-                             const std::vector<Parameter>& parameters);
 
 }  // namespace ringmill::compute

@@ -84,11 +84,12 @@ Tokens::Tokens(std::string_view text) {
     match_brackets();
 }
 
-// # 12 "name", and then flags.
+// # 12 "name" and then flags, or #line 12 "name".
 void Tokens::read_line_marker(std::string_view line, u32& file, u32& number) {
     const size_t quote = line.find('"');
     u32 next = 0;
-    if (quote == line.npos || quote < 3 || std::from_chars(&line[2], &line[quote], next).ec != std::errc()) return;
+    const size_t digits = line.find(' ') + 1;
+    if (quote == line.npos || quote <= digits || std::from_chars(&line[digits], &line[quote], next).ec != std::errc()) return;
     number = next - 1;
     const std::string_view name = line.substr(quote + 1, line.rfind('"') - quote - 1);
     if (files_[file] == name) return;
@@ -111,6 +112,12 @@ std::vector<Range> Tokens::split_at_commas(Range range) const {
 
 void Tokens::erase(Range range) {
     for (size_t i = range.begin; i < range.end; ++i) tokens_.at(i).output.clear();
+}
+
+void Tokens::keep_pragmas() {
+    for (Token& token : tokens_) {
+        if (token.kind == Token::Kind::pragma) token.output = fmt::format("\n{}\n", token.text);
+    }
 }
 
 void Tokens::discard(Range range) {

@@ -41,6 +41,9 @@ inline bool is_texture_type(const Token& token) {
         starts);
 }
 
+/// Whether it is the name of a template in Metal's library, or a keyword that angle brackets follow.
+bool is_library_template(const Token& token);
+
 /// Tokens from `begin` up to `end`.
 struct Range {
     [[nodiscard]] bool empty() const { return begin >= end; }
@@ -81,6 +84,9 @@ public:
     void insert_before(size_t i, std::string_view text) { tokens_.at(i).output.insert(0, std::string(text) + ' '); }
     void insert_after(size_t i, std::string_view text) { (tokens_.at(i).output += ' ') += text; }
     void erase(Range range);
+
+    /// Puts the pragmas in the output, which has none at first.
+    void keep_pragmas();
 
     /// Leaves them out of the whole output, whatever edits follow.
     void discard(Range range);

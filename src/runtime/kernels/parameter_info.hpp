@@ -12,7 +12,7 @@ struct GroupInfo {
 
 struct ParameterInfo {
     enum Passing : unsigned { pointer, reference, value };
-    enum Kind : unsigned { other, integer, real };
+    enum Kind : unsigned { other, integer, real, resources };  ///< The last holds pointers, textures or samplers.
     static constexpr unsigned no_slot = ~0U;
 
     unsigned slot;  ///< As declared, or `no_slot`.

@@ -31,6 +31,43 @@ TEST_P(MetalLanguage, NamesKeepTheirMeanings) { expect_all_pass("language.metal"
 
 TEST_P(MetalLanguage, SmallGroupsWorkTogether) { expect_all_pass("groups.metal", 14, {{100}, Size{72}}); }
 
+TEST_P(MetalLanguage, ClangsExtensionsAndApplesOwnNamesWork) { expect_all_pass("extensions.metal", 3, {}); }
+
+TEST_P(MetalLanguage, AddressSpacesChooseOverloadsAndSpecialisations) { expect_all_pass("spaces.metal", 2, {}); }
+
+TEST_P(MetalLanguage, MatricesMultiplyInEveryTypeAndLayout) { expect_all_pass("matrices.metal", 6, {{64}, Size{64}}); }
+
+TEST_P(MetalLanguage, AKernelOfManyLongProductsIsRight) {
+    using Limbs = std::vector<u32>;
+    const Buffer<u32> x = stream.upload(Limbs{3, 1, 4, 1, 5, 9, 2, 6});
+    Kernel(device, contents_of(kernel_file("long_integers.metal")), "many").run(stream, {}, {x});
+    EXPECT_EQ(stream.download(x), (Limbs{1, 0, 0, 0, 0, 0, 0, 0}));
+}
+
+TEST_P(MetalLanguage, LinkedFilesDefineWhatIsDeclared) {
+    const TemporaryFolder folder;
+    folder.write("shared.h", "struct Counter { Counter(int); int next(); int value; };\nint twice(int);");
+    const KernelOptions options{
+        .file = folder / "main.metal",
+        .linked_files = {folder.write("counter.metal", R"(#include "shared.h"
+                             #define STEP 3
+                             constant int step = STEP;
+                             static int own() { return 1; }
+                             Counter::Counter(int first) : value(first) {}
+                             int Counter::next() { return value += twice(step); }
+                             kernel void k(device int& x) { x = own(); })"),
+                         folder.write("twice.metal", "#include \"shared.h\"\nint twice(int x) { return STEP * x; }")}};
+    constexpr std::string_view source = R"(#include "shared.h"
+        static int own() { return 100; }
+        kernel void k(device int& x) { x = Counter(own()).next(); })";
+    EXPECT_FAILS(InputError, "twice.metal", Kernel(device, source, "k", options)) << "macros stay in their files";
+    folder.write("twice.metal", "int twice(int x) { return 2 * x; }");
+    const Buffer<i32> x(device, 1);
+    Kernel(device, source, "k", options).run(stream, {}, {x});
+    EXPECT_EQ(stream.download(x)[0], 106);
+    EXPECT_FAILS(InputError, "absent.metal", Kernel(device, source, "k", {.file = options.file, .linked_files = {"absent.metal"}}));
+}
+
 TEST_P(MetalLanguage, AFailedCheckIsSeen) {
     const Buffer<u32> report = stream.upload(std::vector<u32>(2));
     Kernel(device, "#include \"check.h\"\nTEST(k) {\nCHECK(int2(one, 2) == 1);\n}", "k",
@@ -106,7 +143,7 @@ TEST_P(MetalLanguage, DefinesIncludesAndFunctionConstantsArrive) {
     Kernel(device, source, "k", options).run(stream, {}, {x});
     EXPECT_EQ(stream.download(x)[0], 319.25);
 
-    options.constants["unused"] = 256;
+    options.constants["flag"] = 2;
     EXPECT_FAILS(InputError, "does_not_fit", Kernel(device, source, "k", options));
     options.constants = {{"scale", 5}, {"scael", 1}, {"bias", 1}};
     EXPECT_FAILS(InputError, "no function constant scael", Kernel(device, source, "k", options));

@@ -15,10 +15,10 @@ void translate(const std::string& source, const KernelOptions& options = {}) {
 
 TEST(MetalRefusals, NameTheFeatureAndItsLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"kernel void k(\ntexture2d<float, access::write> t [[texture(0)]]) {}", "source:2: texture2d: textures"},
-        {"\nvoid f() { depth2d<float> d; }\nkernel void k() { f(); }", "source:2: depth2d: textures"},
-        {"struct A {\nfloat x [[id(0)]]; };\nkernel void k(constant A& a) {}", "source:2: id: argument buffers"},
-        {"struct A { device float* p; };\nkernel void k(constant A& a) {}", "source:2: a holds pointers"},
+        {"kernel void k(\ntexturecube<float> t [[texture(0)]]) {}", "source:2: texturecube: cube, depth"},
+        {"\nvoid f() { depth2d<float> d; }\nkernel void k() { f(); }", "source:2: depth2d: cube, depth"},
+        {"\nconstant int a[2] = {[1] = 1};\nkernel void k(device int& x) { x = a[0]; }", "source:2: designators"},
+        {"kernel void k() {\nthreadgroup int a = 1, b; }", "source:2: a threadgroup variable with an initialiser"},
         {"\nfragment float4 k() { return 0; }", "source:2: fragment: graphics stages"},
         {"kernel void k(\nfloat x [[stage_in]]) {}", "source:2: the attribute [[stage_in]]"},
         {"\ntypedef float V __attribute__((ext_vector_type(4)));\nkernel void k(device V* v) {}",
@@ -42,9 +42,10 @@ TEST(MetalRefusals, NameTheFeatureAndItsLine) {
     EXPECT_FAILS(InputError, "is not a folder", translate("", {.include_folders = {"/absent"}}));
 }
 
-TEST(MetalRefusals, OverloadsThatErasureCouldConfuse) {
+TEST(MetalRefusals, ChoicesByASpaceThatTheSourceDoesNotShow) {
+    // The template hides the space of its argument.
     const auto with = [](const std::string& overloads) {
-        translate(overloads + "\nkernel void k(device float* x) { *x = f(x); }");
+        translate(overloads + " template <typename P> float via(P p) { return f(p); }\nkernel void k(device float* x) { *x = via(x); }");
     };
     for (const char* confused : {
              "float f(const device float*) { return 1; }\nfloat f(thread float*) { return 2; }",
@@ -52,13 +53,11 @@ TEST(MetalRefusals, OverloadsThatErasureCouldConfuse) {
              "template <typename T> float f(T) { return 1; }\nfloat f(constant float* p, int n = 0) { return 2; }",
              "typedef threadgroup float* Shared; float f(Shared) { return 1; }\nfloat f(const device float*) { return "
              "2; }",
-             "struct A { float f() device { return 1; }\nfloat f() const thread { return 2; } }; float f(device "
-             "float*) { return A().f(); }",
-             "float f(const thread float&) { return 1; }\ntemplate <typename T> float f(const T&) { return 2; }",
-             "struct A { float f(device float*); template <typename T> float f(thread T*) { return 1; } };\n"
-             "float A::f(device float*) { return 2; } float f(device float* x) { return A().f(x); }",
-             "using P = device float*; template <typename T> struct f {};\ntemplate <> struct f<P> {};",
-             "template <typename T> struct f {};\ntemplate <> struct f<device float*> {};",
+             "struct A { float f() device { return 1; } float f() const thread { return 2; } }; A make();\n"
+             "float f(device float*) { return make().f(); }",
+             "struct f { f(device float*) : x(1) {}\nf(thread float*) : x(2) {} int x; };",
+             "template <typename T> struct f {}; template <> struct f<device float*> {};\n"
+             "template <typename T> int f(T) { return sizeof(f<T>); }",
          }) {
         EXPECT_FAILS(InputError, "source:2: f: ", with(confused)) << confused;
     }
@@ -98,7 +97,7 @@ TEST(MetalRefusals, AMacroThatExplodesIsStopped) {
 TEST(MetalRefusals, DamagedSourceNeverCrashesTheTranslator) {
     Random random(1);
     size_t translated = 0;
-    for (const char* file : {"types.metal", "language.metal", "groups.metal"}) {
+    for (const char* file : {"types.metal", "language.metal", "groups.metal", "extensions.metal", "spaces.metal", "long_integers.metal"}) {
         const std::string whole = compute::preprocess(contents_of(kernel_file(file)), {.file = kernel_file(file)});
         const std::vector<std::string> names = compute::msl::kernel_names(whole);
         for (int trial = 0; trial < (full() ? 2000 : 100); ++trial) {
@@ -108,7 +107,7 @@ TEST(MetalRefusals, DamagedSourceNeverCrashesTheTranslator) {
                              random.below(12));
             }
             try {
-                compute::msl::translate(text, names[trial % names.size()], compute::msl::Target::cpu, {},
+                compute::msl::translate(text, names[trial % names.size()], compute::msl::Target(trial / 2 % 2), {},
                                         compute::msl::Missing::refuse);
                 ++translated;
             } catch (const InputError&) {

@@ -18,9 +18,23 @@ template <typename P>
 using Pointee = metal::remove_cv_t<
     conditional_t<metal::is_reference_v<P>, metal::remove_reference_t<P>, metal::remove_pointer_t<P>>>;
 
+// clang-format off
+template <typename T, typename = void> constexpr bool is_texture = false;
+template <typename T> constexpr bool is_texture<T, metal::void_t<decltype(T::ringmill_dimensions)>> = true;
+template <typename T, typename = void> constexpr bool is_sampler = false;
+template <typename T> constexpr bool is_sampler<T, metal::void_t<typename T::RingmillSampler>> = true;
+
+// Whether the host must lay it out. See members.hpp.
+template <typename T, typename = void>
+constexpr bool holds_resources = is_texture<T> || is_sampler<T> || metal::is_pointer_v<T>;
+template <typename T> constexpr bool holds_resources<T, metal::void_t<typename T::RingmillMembers>> = true;
+template <typename T, size_t N> constexpr bool holds_resources<T[N]> = holds_resources<metal::remove_cv_t<T>>;
+template <typename T, size_t N> constexpr bool holds_resources<metal::array<T, N>> = holds_resources<T[N]>;
+// clang-format on
+
 template <typename P>
 inline P at_address(void* address) {
-    if constexpr (metal::is_reference_v<P>) {
+    if constexpr (metal::is_reference_v<P> || (holds_resources<Pointee<P>> && !metal::is_pointer_v<P>)) {
         return *static_cast<metal::remove_reference_t<P>*>(address);
     } else {
         static_assert(metal::is_pointer_v<P>, "a buffer or threadgroup argument must be a pointer or a reference");
@@ -31,8 +45,8 @@ inline P at_address(void* address) {
 template <typename P, typename T = conditional_t<is_any<Pointee<P>, void>, char, Pointee<P>>>
 constexpr ringmill::runtime::ParameterInfo facts_of(uint slot) {
     using ParameterInfo = ringmill::runtime::ParameterInfo;
-    return {slot, metal::is_reference_v<P> ? ParameterInfo::reference : ParameterInfo::pointer, sizeof(T), alignof(T),
-            is_real<T>                                   ? ParameterInfo::real
+    return {slot, metal::is_pointer_v<P> ? ParameterInfo::pointer : ParameterInfo::reference, sizeof(T), alignof(T),
+            holds_resources<T> ? ParameterInfo::resources : is_real<T>                                   ? ParameterInfo::real
             : is_integer<T> && !is_any<Pointee<P>, void> ? ParameterInfo::integer
                                                          : ParameterInfo::other};
 }

@@ -41,6 +41,11 @@ struct BrainFormat {
     static constexpr float widen(ushort bits) { return as_type<float>(uint{bits} << 16); }
 };
 
+template <typename T, typename To, typename = void>
+constexpr bool has_conversion = false;
+template <typename T, typename To>
+constexpr bool has_conversion<T, To, metal::void_t<decltype(metal::declval<T>().operator To())>> = true;
+
 template <typename Format>
 struct Short {
     Short() = default;
@@ -49,13 +54,15 @@ struct Short {
               enable_if_t<(is_integer<T> || is_real<T> || is_any<T, double>)&&!is_same_v<T, Short>, int> = 0>
     constexpr Short(T x) : bits(Format::narrow(static_cast<float>(x))) {}
 
-    // To an integer only by a cast, which leaves `c ? h : 0` one meaning.
-    template <typename T, enable_if_t<is_any<T, float>, int> = 0>
+    // From an enumeration, or from a class that converts to another number.
+    template <typename T, enable_if_t<__is_class(T) && !is_short<T>, int> = 0,
+              enable_if_t<metal::is_convertible_v<T, float> && !has_conversion<T, Short>, int> = 0>
+    explicit constexpr Short(T x) : Short(static_cast<float>(x)) {}
+    template <typename T, enable_if_t<__is_enum(T), long> = 0>
+    constexpr Short(T x) : Short(static_cast<float>(x)) {}
+
+    template <typename T, enable_if_t<is_any<T, float> || is_integer<T>, int> = 0>
     constexpr operator T() const {
-        return Format::widen(bits);
-    }
-    template <typename T, enable_if_t<is_integer<T>, long> = 0>
-    explicit constexpr operator T() const {
         return convert<T>(Format::widen(bits));
     }
 
@@ -83,15 +90,6 @@ constexpr Wide<T> widen(T x) {
     return x;
 }
 
-// The translator puts this, with the type of the other arm, before each arm of a ?:.
-template <typename Other>
-struct Beside {};
-
-template <typename Other, typename Format, enable_if_t<is_any<metal::remove_reference_t<Other>, float>, int> = 0>
-constexpr float operator,(Beside<Other>, Short<Format> x) {
-    return x;
-}
-
 }  // namespace _detail
 
 using half = _detail::Short<_detail::HalfFormat>;
@@ -101,22 +99,28 @@ namespace metal {
 
 using ringmill_msl::half, ringmill_msl::bfloat;
 
+// Sources specialise this, by Apple's name for it.
 template <typename T, typename = void>
-struct numeric_limits;
+struct _numeric_limits_impl {};
 
 template <typename T>
-struct numeric_limits<T, enable_if_t<_detail::is_integer<T>>> {
-    static constexpr bool is_integer = true, is_signed = !_detail::is_unsigned<T>, has_infinity = false;
+struct numeric_limits : _numeric_limits_impl<remove_cv_t<T>> {};
+
+template <typename T>
+struct _numeric_limits_impl<T, enable_if_t<_detail::is_integer<T>>> {
+    static constexpr bool is_integer = true, is_signed = !_detail::is_unsigned<T>, has_infinity = false, has_quiet_NaN = false;
     static constexpr int digits = is_same_v<T, bool> ? 1 : 8 * sizeof(T) - is_signed;
     static constexpr T max() { return ~ulong{0} >> (64 - digits); }
     static constexpr T min() { return is_signed ? -max() - 1 : 0; }
     static constexpr T lowest() { return min(); }
     static constexpr T infinity() { return 0; }
+    static constexpr T quiet_NaN() { return 0; }
+    static constexpr T epsilon() { return 0; }
 };
 
 template <typename T>
-struct numeric_limits<T, enable_if_t<_detail::is_real<T>>> {
-    static constexpr bool is_integer = false, is_signed = true, has_infinity = true;
+struct _numeric_limits_impl<T, enable_if_t<_detail::is_real<T>>> {
+    static constexpr bool is_integer = false, is_signed = true, has_infinity = true, has_quiet_NaN = true;
     static constexpr int digits = is_same_v<T, float> ? 24 : is_same_v<T, half> ? 11 : 8;
     static constexpr T epsilon() { return 1.0f / (1 << (digits - 1)); }
     static constexpr T max() { return (2 - static_cast<float>(epsilon())) * (digits == 11 ? 0x1p15f : 0x1p127f); }

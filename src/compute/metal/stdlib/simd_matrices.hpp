@@ -3,6 +3,7 @@
 //   Storage<T>                           what one lane has of a matrix
 //   set(storage, f)                      sets each element to f(row, column)
 //   for_elements(storage, f)             calls f(row, column, element) for each
+//   load_rows(storage, from, stride)     sets each element to from[row * stride + column]
 //   finish_access()                      keeps every lane's later accesses to memory behind a load or a store
 //   multiply_add(d, a, b, c)             where d may be any of the others
 #include "compute/metal/stdlib/simd_groups.hpp"
@@ -11,7 +12,10 @@
 #if !RINGMILL_SEES_ELEMENTS && defined(RINGMILL_LANES_TAKE_TURNS)
 #include "compute/metal/stdlib/whole_layout.hpp"
 #else
-#include "compute/metal/stdlib/apple_layout.hpp"
+#include "compute/metal/stdlib/pair_layout.hpp"
+#endif
+#ifndef RINGMILL_LANES_TAKE_TURNS
+#include "compute/metal/stdlib/tensor_cores.hpp"
 #endif
 
 namespace ringmill_msl::metal {
@@ -51,7 +55,7 @@ inline void simdgroup_load(simdgroup_matrix<T>& to, const T* from, ulong stride 
     from += origin.y * stride + origin.x;
     _target::simd_barrier(_target::all_lanes());
     if (transposed) _layout::set(to.elements, [=](uint row, uint column) { return from[column * stride + row]; });
-    if (!transposed) _layout::set(to.elements, [=](uint row, uint column) { return from[row * stride + column]; });
+    if (!transposed) _layout::load_rows(to.elements, from, stride);
     _layout::finish_access();
 }
 

@@ -71,6 +71,9 @@ template <typename T> struct remove_reference<T&&> { using type = T; };
 template <typename T> struct remove_cv : remove_const<remove_volatile_t<T>> {};
 template <typename T> using remove_cv_t = typename remove_cv<T>::type;
 
+template <typename T> struct remove_addrspace { using type = T; };
+template <typename T> using remove_addrspace_t = T;
+
 template <typename From, typename To, typename = void> struct is_convertible : false_type {};
 template <typename From, typename To>
 struct is_convertible<From, To, void_t<decltype(declval<void (*)(To)>()(declval<From>()))>> : true_type {};
@@ -169,6 +172,15 @@ template <typename T> using make_unsigned_t = typename make_unsigned<T>::type;
 template <typename T> using make_signed_t = typename make_signed<T>::type;
 // clang-format on
 
+// It promises that all threads have the same value, which nothing here needs to know.
+template <typename T>
+using uniform = T;
+
+template <typename T>
+constexpr T make_uniform(T x) {
+    return x;
+}
+
 template <typename T, size_t N>
 struct array {
     constexpr T& operator[](size_t i) { return elements[i]; }
@@ -184,6 +196,30 @@ struct array {
 
     T elements[N];
 };
+
+template <typename T>
+struct array_ref {
+    constexpr array_ref(const T* elements = nullptr, size_t length = 0) : first(elements), count(length) {}
+    template <size_t N>
+    constexpr array_ref(const T (&elements)[N]) : first(elements), count(N) {}
+    template <size_t N>
+    constexpr array_ref(const array<T, N>& elements) : first(elements.data()), count(N) {}
+
+    constexpr const T& operator[](size_t i) const { return first[i]; }
+    constexpr size_t size() const { return count; }
+    constexpr bool empty() const { return count == 0; }
+    constexpr const T* data() const { return first; }
+    constexpr const T* begin() const { return first; }
+    constexpr const T* end() const { return first + count; }
+
+    const T* first;
+    size_t count;
+};
+
+template <typename T>
+constexpr array_ref<T> make_array_ref(const T* elements, size_t length) {
+    return {elements, length};
+}
 
 }  // namespace metal
 

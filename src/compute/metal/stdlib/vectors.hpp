@@ -60,11 +60,17 @@ struct Selection {
     }
 
 // The same two functions, for a user's struct that has a field with a swizzle's name.
-#define RINGMILL_MEMBER(name)                                    \
+#define RINGMILL_MEMBER(name, field)                                    \
 public:                                                          \
-    constexpr auto& ringmill_get_##name() { return name; }       \
-    constexpr auto& ringmill_get_##name() const { return name; } \
-    constexpr auto& ringmill_set_##name() { return name; }
+    constexpr decltype(field)& ringmill_get_##name() { return field; }       \
+    constexpr const decltype(field)& ringmill_get_##name() const { return field; } \
+    constexpr decltype(field)& ringmill_set_##name() { return field; }
+
+// And for one lane, if an anonymous struct has a field of its name.
+#define RINGMILL_LANE(name) \
+    constexpr T& ringmill_get_##name() { return this->name; }       \
+    constexpr const T& ringmill_get_##name() const { return this->name; } \
+    constexpr T& ringmill_set_##name() { return this->name; }
 
 template <typename T, int N, bool packed>
 struct alignas(sizeof(T) * (packed   ? 1

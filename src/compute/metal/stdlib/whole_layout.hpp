@@ -24,6 +24,11 @@ inline void for_elements(const Storage<T>& whole, F f) {
         for (uint column = 0; column < 8; ++column) f(row, column, whole.at[row][column]);
 }
 
+template <typename T>
+inline void load_rows(Storage<T>& whole, const T* from, ulong stride) {
+    set(whole, [=](uint row, uint column) { return from[row * stride + column]; });
+}
+
 // After a meeting the first lane goes on first, so it has finished before any other goes on.
 inline void finish_access() {}
 

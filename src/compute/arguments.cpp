@@ -1,0 +1,164 @@
+#include "compute/arguments.hpp"
+
+#include <cstring>
+
+#include "compute/texture.hpp"
+#include "runtime/checks.hpp"
+#include "support/fail.hpp"
+
+namespace ringmill::compute {
+namespace {
+
+using detail::Argument;
+using detail::Bytes;
+using runtime::ParameterInfo;
+using Parts = std::vector<Argument>;
+
+void check_buffer(const std::string& what, const Device& device, const ParameterInfo& info, bool is_optional, const Bytes& buffer) {
+    if (info.passing == ParameterInfo::value) fail("{}: it takes a value, not a buffer", what);
+    runtime::require_on_device(what, device, buffer);
+    if (info.passing == ParameterInfo::reference && buffer.size < info.size &&
+        !(is_optional && buffer.size == 0)) {
+        fail("{}: it needs {} bytes, but the buffer has {}", what, info.size, buffer.size);
+    }
+    if (buffer.size != 0 && runtime::start_of(buffer) % info.alignment != 0) {
+        fail("{}: the buffer must start at a multiple of {} bytes", what, info.alignment);
+    }
+}
+
+/// Metal would take any bytes. A number of the wrong kind or size is the usual way to pass nonsense.
+void check_value(const std::string& what, const ParameterInfo& info, const detail::Argument& value) {
+    const size_t size = std::get<std::string>(value.contents).size();
+    if ((value.is_integer && info.kind == ParameterInfo::real && info.size != 2) ||
+        (value.is_real && info.kind == ParameterInfo::integer)) {
+        fail("{}: it was given {}", what, value.is_real ? "a floating-point number" : "an integer");
+    }
+    const bool is_whole = info.size != 0 && (value.is_integer || value.is_real || info.passing == ParameterInfo::value);
+    if (size < info.size || (is_whole && size != info.size)) {
+        fail("{}: it has {} bytes, but the value has {}", what, info.size, size);
+    }
+}
+
+void check_texture(const std::string& what, const MemberInfo& node, const Texture& texture) {
+    const TextureView view = view_of(texture);
+    if ((node.number < 3 && view.size[2] != 1) || (node.number < 2 && view.size[1] != 1)) {
+        fail("{}: it has {} dimension{}, but the texture is {} x {} x {}", what, node.number,
+             node.number == 1 ? "" : "s", view.size[0], view.size[1], view.size[2]);
+    }
+    const PixelFormat::Encoding encoding = view.format.encoding;
+    const bool is_whole = encoding == PixelFormat::uint || encoding == PixelFormat::sint;
+    if (node.info.kind == ParameterInfo::real ? is_whole
+                                              : encoding != (node.info.size != 0 ? PixelFormat::sint : PixelFormat::uint))
+        fail("{}: its components cannot be those of {}", what, texture.format());
+    if (runtime::start_of(detail::Access::inside(texture)) % view.format.channel_bytes != 0)
+        fail("{}: the pixels must start at a multiple of {} bytes", what, view.format.channel_bytes);
+}
+
+template <typename T>
+const T& required(const std::string& what, const Argument& argument, std::string_view wanted) {
+    constexpr std::array given{"a buffer", "a value", "a texture", "a sampler", "a list"};
+    const T* found = std::get_if<T>(&argument.contents);
+    if (found == nullptr) fail("{}: it takes {}, not {}", what, wanted, given[argument.contents.index()]);
+    return *found;
+}
+
+bool is_empty_buffer(const Argument& argument) {
+    const auto* buffer = std::get_if<Bytes>(&argument.contents);
+    return buffer != nullptr && buffer->size == 0;
+}
+
+/// What is given nothing stays zero, which is a null pointer or a null texture.
+class Encoder {
+public:
+    Encoder(const Device& device, size_t bytes) : device_(device) { encoded.bytes.resize(bytes); }
+
+    void put(const std::string& what, const KernelParameter& described, const Layout& layout, size_t at,
+             const Argument& argument) {
+        const MemberInfo& node = layout.node;
+        at += node.offset;
+        if (node.form == MemberInfo::value) {
+            const auto& value = required<std::string>(what, argument, "a value");
+            ParameterInfo exact = node.info;
+            exact.passing = ParameterInfo::value;
+            check_value(what, exact, argument);
+            encoded.bytes.replace(at, value.size(), value);
+        } else if (node.form == MemberInfo::pointer) {
+            if (node.info.kind == ParameterInfo::resources && !is_empty_buffer(argument))
+                fail("{}: a pointer from one argument buffer to another is not supported", what);
+            put_address(what, at, node.info, required<Bytes>(what, argument, "a buffer"));
+        } else if (node.form == MemberInfo::texture && !is_empty_buffer(argument)) {
+            const auto& texture = required<Texture>(what, argument, "a texture");
+            check_texture(what, node, texture);
+            put_plain(at, view_of(texture));
+            put_address(what, at, {.alignment = 1}, detail::Access::inside(texture));
+        } else if (node.form == MemberInfo::sampler) {
+            put_plain(at, state_of(required<Sampler>(what, argument, "a sampler")));
+        } else if (node.form == MemberInfo::structure) {
+            put_members(what, described, layout, at, required<Parts>(what, argument, "a list of its members"));
+        } else if (node.form == MemberInfo::array) {
+            const auto& elements = required<Parts>(what, argument, "a list of its elements");
+            if (elements.size() > node.number)
+                fail("{}: it has {} elements, but was given {}", what, node.number, elements.size());
+            put_elements(what, described.members[0], layout.members[0], at, elements);
+        }
+    }
+
+    void put_elements(const std::string& what, const KernelParameter& described, const Layout& element, size_t at,
+                      const Parts& elements) {
+        for (size_t i = 0; i < elements.size(); ++i)
+            put(fmt::format("{}[{}]", what, i), described, element, at + i * element.node.bytes, elements[i]);
+    }
+
+    Encoded encoded;
+
+private:
+    void put_members(const std::string& what, const KernelParameter& described, const Layout& layout, size_t at,
+                     const Parts& members) {
+        if (members.size() != layout.members.size())
+            fail("{}: it has {} members, but was given {}", what, layout.members.size(), members.size());
+        for (size_t i = 0; i < members.size(); ++i) {
+            const KernelParameter& member = described.members[i];
+            put(fmt::format("{}.{}", what, member.name), member, layout.members[i], at, members[i]);
+        }
+    }
+
+    template <typename T>
+    void put_plain(size_t at, const T& value) {
+        std::memcpy(&encoded.bytes[at], &value, sizeof value);
+    }
+
+    void put_address(const std::string& what, size_t at, const ParameterInfo& info, const Bytes& buffer) {
+        check_buffer(what, device_, info, false, buffer);
+        if (buffer.size != 0) encoded.addresses.push_back({at, buffer});
+    }
+
+    const Device& device_;
+};
+
+}  // namespace
+
+Encoded encode(const std::string& kernel, const Device& device, const KernelParameter& parameter,
+               const ParameterInfo& info, const Layout& layout, bool is_optional, const Argument& argument) {
+    const std::string what = fmt::format("kernel {}: {} {}", kernel, parameter.type, parameter.name);
+    if (info.kind != ParameterInfo::resources) {
+        if (const auto* buffer = std::get_if<Bytes>(&argument.contents)) {
+            check_buffer(what, device, info, is_optional, *buffer);
+            return {.buffer = *buffer};
+        }
+        const auto& value = required<std::string>(what, argument, "a buffer or a value");
+        check_value(what, info, argument);
+        return {.bytes = value};
+    }
+    if (is_optional && is_empty_buffer(argument)) return Encoder(device, info.size).encoded;
+    if (info.passing != ParameterInfo::pointer) {
+        Encoder encoder(device, info.size);
+        encoder.put(what, parameter, layout, 0, argument);
+        return std::move(encoder.encoded);
+    }
+    const auto& elements = required<Parts>(what, argument, "a list of what it points to");
+    Encoder encoder(device, info.size * std::max<size_t>(elements.size(), 1));
+    encoder.put_elements(what, parameter.members[0], layout, 0, elements);
+    return std::move(encoder.encoded);
+}
+
+}  // namespace ringmill::compute

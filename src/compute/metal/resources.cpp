@@ -1,0 +1,96 @@
+#include "compute/metal/resources.hpp"
+
+#include <fmt/format.h>
+
+#include "compute/metal/spaces.hpp"
+
+namespace ringmill::compute::msl {
+namespace {
+
+class MemberLister {
+public:
+    explicit MemberLister(Tokens& tokens) : tokens_(tokens) {}
+
+    /// Types come before their uses, so one pass also finds the structs that hold such structs.
+    void visit(const Declaration& each) {
+        for (const Declaration& member : each.members) visit(member);
+        const auto holds = [&](const Declaration& member) {
+            return (is_field(member) && mentions_resource({member.head.begin, member.names.back()})) ||
+                   holders_.contains(member.body);
+        };
+        const bool is_holder = each.kind == Declaration::Kind::record && std::ranges::any_of(each.members, holds);
+        if (is_holder) list(each);
+        if (is_holder || (each.kind == Declaration::Kind::other && mentions_resource(each.all))) {
+            for (const size_t name : each.names) names_.insert(tokens_[name].text);
+        }
+    }
+
+    std::vector<std::vector<Member>> records;
+
+private:
+    [[nodiscard]] bool is_field(const Declaration& member) const {
+        return member.kind == Declaration::Kind::variable && !member.names.empty() && !member.is_template &&
+               !tokens_.has(member.head, {"static", "friend", "struct", "class"});
+    }
+
+    [[nodiscard]] bool mentions_resource(Range range) const {
+        for (size_t i = range.begin; i < range.end; ++i) {
+            if (is_address_space(tokens_[i]) || names_resource(tokens_, i) || names_.contains(tokens_[i].text))
+                return true;
+        }
+        return false;
+    }
+
+    /// Whether its members are not simply one after the other.
+    [[nodiscard]] bool is_irregular(const Declaration& record) const {
+        const auto is_odd = [&](const Declaration& member) {
+            if (member.kind == Declaration::Kind::record)
+                return member.names.empty() || !tokens_[tokens_.skip(member.body)].is(";");
+            return member.kind == Declaration::Kind::variable && !tokens_.has(member.head, {"static"}) &&
+                   (!is_field(member) || tokens_.has(member.all, {":", "alignas", "__attribute__"}));
+        };
+        return tokens_.has(record.head, {":", "union"}) || tokens_[tokens_.skip(record.body)].is("__attribute__") ||
+               tokens_.has(record.head, {"__attribute__"}) || std::ranges::any_of(record.members, is_odd);
+    }
+
+    void list(const Declaration& record) {
+        std::vector<Member>& fields = records.emplace_back();
+        std::string types = is_irregular(record) ? ", ::ringmill_msl::_detail::Irregular*" : "";
+        const bool is_listed = types.empty();
+        for (const Declaration& member : record.members) {
+            if (!is_listed || !is_field(member)) continue;
+            size_t first = member.head.begin;
+            while (tokens_.starts_attributes(first)) first = tokens_.skip(first);
+            for (const size_t name : member.names) {
+                fields.push_back({tokens_[name].text, tokens_.spelling({first, member.names[0]})});
+                types += fmt::format(", decltype({})", tokens_[name].output);
+            }
+        }
+        if (record.names.empty() || !tokens_[tokens_.skip(record.body)].is(";")) holders_.insert(record.body);
+        if (record.names.empty()) return;
+        tokens_.insert_before(tokens_[record.body].partner,
+                              fmt::format("public: using RingmillMembers = ::ringmill_msl::_detail::Members<{}{}>;",
+                                          records.size() - 1, types));
+    }
+
+    Tokens& tokens_;
+    std::set<std::string> names_;
+    std::set<size_t> holders_;  // The braces of those that are members themselves.
+};
+
+}  // namespace
+
+bool names_resource(const Tokens& tokens, size_t i) {
+    if (is_texture_type(tokens[i])) return tokens[i + 1].is("<");
+    const bool is_argument = tokens[i - 1].is("<") || (tokens[i - 1].is("::") && tokens[i - 2].is("metal"));
+    return tokens[i].is("sampler") && (is_argument || tokens[i + 1].is_word() || tokens[i + 1].is("&") ||
+                                       (tokens[i + 1].is("(") && tokens[i + 3].is("::")));
+}
+
+std::vector<std::vector<Member>> list_members(Tokens& tokens,                                             const std::vector<Declaration>& declarations) {
+    MemberLister lister(tokens);
+    for (const Declaration& each : declarations) lister.visit(each);
+    return std::move(lister.records);
+}
+
+}  // namespace ringmill::compute::msl

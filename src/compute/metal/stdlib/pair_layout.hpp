@@ -1,0 +1,71 @@
+// A layout for simd_matrices.hpp in which a lane holds two adjacent elements of a row. Metal's specification leaves open
+// which two, but kernels that look at them count on Apple's choice. From the top, the bits of a lane's number are:
+//
+//   Apple's GPUs     | row, bit 2 | column, bit 2 | row, bits 1 and 0 | column, bit 1 |
+//   tensor cores     | row, bits 2 to 0 | column, bits 2 and 1 |
+
+namespace ringmill_msl::_layout {
+
+template <typename T>
+using Storage = metal::vec<T, 2>;
+
+#if RINGMILL_SEES_ELEMENTS
+inline uint own_row() { return (_target::lane() >> 2 & 4) | (_target::lane() >> 1 & 3); }
+inline uint own_column() { return (_target::lane() >> 1 & 4) | (_target::lane() << 1 & 2); }
+inline uint lane_of(uint row, uint column) {
+    return (row & 4) << 2 | (column & 4) << 1 | (row & 3) << 1 | (column >> 1 & 1);
+}
+#else
+inline uint own_row() { return _target::lane() / 4; }
+inline uint own_column() { return _target::lane() % 4 * 2; }
+inline uint lane_of(uint row, uint column) { return row * 4 + column / 2; }
+#endif
+
+template <typename Pair, typename F>
+inline void set(Pair& own, F f) {
+    for (uint i = 0; i < 2; ++i) own[i] = f(own_row(), own_column() + i);
+}
+
+template <typename Pair, typename F>
+inline void for_elements(const Pair& own, F f) {
+    for (uint i = 0; i < 2; ++i) f(own_row(), own_column() + i, own[i]);
+}
+
+// One access for both elements halves the conflicts among the banks of threadgroup memory.
+template <typename T>
+inline void load_rows(Storage<T>& own, const T* from, ulong stride) {
+    const T* first = from + own_row() * stride + own_column();
+    if ((reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof own != 0) {
+        own = {first[0], first[1]};
+    } else {
+        own = as_type<Storage<T>>(*reinterpret_cast<const _detail::Unsigned<sizeof own>*>(first));
+    }
+}
+
+inline void finish_access() { _target::simd_barrier(_target::all_lanes()); }
+
+// The functions give the pairs of the factors that a lane holds.
+template <typename A, typename B>
+inline float2 sum_of_products(float2 sum, A of_a, B of_b) {
+    for (uint k = 0; k < 8; k += 2) {
+        const float2 left = of_a(lane_of(own_row(), k));
+        for (uint i = 0; i < 2; ++i) sum += left[i] * of_b(lane_of(k + i, own_column()));
+    }
+    return sum;
+}
+
+#ifdef RINGMILL_LANES_TAKE_TURNS
+// A shuffle costs a turn of every lane, so both factors are posted at once. The first lane to go on may post its next
+// factors while the others still read these, so it takes a copy for them.
+template <typename D, typename A, typename B, typename C>
+inline void multiply_add(D& d, A a, B b, C c) {
+    static thread_local float2 posted[2][32], kept[2][32];
+    posted[0][_target::lane()] = float2(a);
+    posted[1][_target::lane()] = float2(b);
+    if (metal::ctz(_target::all_lanes()) == _target::lane()) __builtin_memcpy(kept, posted, sizeof kept);
+    d = D(sum_of_products(
+        float2(c), [](uint lane) { return kept[0][lane]; }, [](uint lane) { return kept[1][lane]; }));
+}
+#endif
+
+}  // namespace ringmill_msl::_layout

@@ -1,0 +1,71 @@
+// The product of matrices in pair_layout.hpp, on CUDA. Short floats go to the tensor cores. Floats do not, since those
+// would round them to 11 bits.
+//
+// A kernel multiplies each matrix by several others. The exchanges here are not volatile, so the compiler makes each
+// only once for them all.
+
+namespace ringmill_msl::_layout {
+
+inline uint word_from(uint lane, uint word) {
+    asm("shfl.sync.idx.b32 %0, %1, %2, 31, -1;" : "=r"(word) : "r"(word), "r"(lane));
+    return word;
+}
+
+template <typename Pair>
+inline Pair pair_from(uint lane, Pair own) {
+    if constexpr (sizeof own == 4) {
+        return as_type<Pair>(word_from(lane, as_type<uint>(own)));
+    } else {
+        return {as_type<float>(word_from(lane, as_type<uint>(own.x))),
+                as_type<float>(word_from(lane, as_type<uint>(own.y)))};
+    }
+}
+
+template <typename Pair>
+inline Pair for_tensor_cores(Pair own) {
+    return RINGMILL_SEES_ELEMENTS ? pair_from(lane_of(_target::lane() / 4, _target::lane() % 4 * 2), own) : own;
+}
+
+inline float2 from_tensor_cores(float2 own) {
+    return RINGMILL_SEES_ELEMENTS ? pair_from(own_row() * 4 + own_column() / 2, own) : own;
+}
+
+// The smallest product has 16 rows (PTX ISA, "Matrix fragments for mma.m16n8k8"), and the lower 8 are left zero. It
+// takes its right factor by columns.
+#define RINGMILL_MMA(type)                                                                                  \
+    asm volatile("{ .reg .f32 unused<2>; mma.sync.aligned.m16n8k8.row.col.f32." type "." type ".f32"        \
+                 " {%0, %1, unused0, unused1}, {%2, %4}, {%3}, {%0, %1, %5, %5}; }"                         \
+                 : "+f"(sum.x), "+f"(sum.y)                                                                 \
+                 : "r"(rows), "r"(columns), "r"(0), "f"(0.0f))
+
+template <typename Pair>
+inline float2 tensor_product(float2 sum, Pair a, Pair b) {
+    const uint rows = as_type<uint>(for_tensor_cores(a));
+    uint columns = as_type<uint>(for_tensor_cores(b));
+    asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(columns) : "r"(columns));
+    sum = for_tensor_cores(sum);
+    if constexpr (metal::is_same_v<Pair, half2>) {
+        RINGMILL_MMA("f16");
+    } else {
+        RINGMILL_MMA("bf16");
+    }
+    return from_tensor_cores(sum);
+}
+
+template <typename A, typename B>
+constexpr bool suits_tensor_cores = metal::is_same_v<A, B> && ((metal::is_same_v<A, half2> && __CUDA_ARCH__ >= 750) ||
+                                                               (metal::is_same_v<A, bfloat2> && __CUDA_ARCH__ >= 800));
+
+template <typename D, typename A, typename B, typename C>
+inline void multiply_add(D& d, A a, B b, C c) {
+    _target::all_lanes();
+    if constexpr (suits_tensor_cores<A, B>) {
+        d = D(tensor_product(float2(c), a, b));
+    } else {
+        d = D(sum_of_products(
+            float2(c), [&](uint lane) { return float2(pair_from(lane, a)); },
+            [&](uint lane) { return float2(pair_from(lane, b)); }));
+    }
+}
+
+}  // namespace ringmill_msl::_layout

@@ -1,0 +1,17 @@
+// Textures and samplers in the form that kernels take.
+#pragma once
+
+#include "compute/kernels/resources.hpp"
+#include "ringmill/texture.hpp"
+
+namespace ringmill::compute {
+
+/// Throws unless it is the name of a format.
+PixelFormat pixel_format(std::string_view name);
+
+/// Without the address of its pixels.
+TextureView view_of(const Texture& texture);
+
+SamplerState state_of(const Sampler& sampler);
+
+}  // namespace ringmill::compute

@@ -1,0 +1,101 @@
+// Overloads and specialisations that only an address space tells apart. Each gives the number of its space.
+#include "check.h"
+
+int to(const device uint*);
+int to(const device uint*) { return 1; }
+int to(constant uint*) { return 2; }
+int to(thread uint*) { return 3; }
+template <typename T>
+int to(threadgroup T*, int more = 0) {
+    return 4 + more;
+}
+
+template <typename T>
+int in(const device T&) {
+    return 1;
+}
+template <typename T>
+int in(constant T&) {
+    return 2;
+}
+template <typename T>
+int in(const thread T&) {
+    return 3;
+}
+template <typename T>
+int in(const threadgroup T&) {
+    return 4;
+}
+
+// Their texts are the same, and their meanings are not.
+int through(device uint* p) { return to(p); }
+int through(thread uint* p) { return to(p); }
+
+struct Holder {
+    int where() device { return 1; }
+    int where() thread { return 3; }
+    int where() threadgroup { return 4; }
+    int own() threadgroup { return where() + to(inside); }
+    uint inside[2];
+};
+
+struct Cursor {
+    device uint* far;
+    int space() const { return to(far + 1); }
+};
+
+constant uint table[2] = {};
+
+TEST(overloads) {
+    device uint* words = (device uint*)report;
+    uint own = 0, grid[2][2] = {};
+    threadgroup uint shared[2];
+    CHECK(to(words) == 1 && to(table) == 2 && to(&own) == 3 && to(shared) == 4 && to(shared, 1) == 5);
+    CHECK(to(&words[one]) == 1 && to(1 + table) == 2 && to(grid[one]) == 3 && to(one ? shared : shared + 1) == 4);
+    CHECK(in(*words) == 1 && in(one) == 2 && in(own * 2) == 3 && in(grid[1][0]) == 3 && in(shared[0]) == 4);
+    CHECK(to(reinterpret_cast<device uint*>(report)) == 1 && through(words) == 1 && through(&own) == 3);
+    const auto copy = shared + 1;
+    const Cursor cursor{words};
+    CHECK(to(copy) == 4 && to(cursor.far) == 1 && cursor.space() == 1);
+    for (thread uint* words = &own; own == 0; ++own) CHECK(to(words) == 3);
+
+    Holder mine;
+    threadgroup Holder ours[1];
+    CHECK(((device Holder*)report)->where() == 1 && mine.where() == 3 && ours[0].where() == 4 && ours->own() == 8);
+}
+
+template <typename T>
+struct Space {
+    enum { value = 0 };
+};
+template <typename T>
+struct Space<device T*> {
+    enum { value = 1 };
+};
+template <typename T>
+struct Space<thread T*> {
+    enum { value = 3 };
+};
+
+template <typename T>
+struct Element {};
+#define ELEMENT(space)               \
+    template <typename T>            \
+    struct Element<space T*> {       \
+        using type = remove_cv_t<T>; \
+    }
+ELEMENT(device);
+ELEMENT(constant);
+ELEMENT(thread);
+ELEMENT(threadgroup);
+
+template <typename P>
+int size_behind(P) {
+    return sizeof(typename Element<P>::type);
+}
+
+TEST(specialisations) {
+    CHECK(Space<device float*>::value == 1 && Space<thread half*>::value == 3 && Space<threadgroup int*>::value == 0);
+    CHECK(Space<float>::value == 0 && size_behind(table) == 4 && size_behind((device half*)report) == 2);
+    CHECK(is_same_v<device int*, device int*> && !is_same_v<device int*, thread int*>);
+}
