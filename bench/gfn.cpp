@@ -46,9 +46,10 @@ Result run_tests(const Stream& stream, const gfn::Members& members, std::pair<u6
     const auto exact = gfn::make_engine(stream, members);
     const auto inexact = may_be_inexact ? exact->make_inexact(2) : nullptr;
     const auto engine = inexact ? inexact : exact;
+    // The first steps wait for the kernels to be compiled, so they count as set-up.
+    const std::vector<gfn::Sealed> digits = first_steps(*engine);
     Result result{.setup_seconds = setup.seconds(),
                   .setup_bytes = exact->size_bytes() + (inexact ? inexact->size_bytes() : 0)};
-    const std::vector<gfn::Sealed> digits = first_steps(*engine);
     result.checked = residues == std::pair(gfn::low_64_bits(digits.front().open(), members.front().b()),
                                            gfn::low_64_bits(digits.back().open(), members.back().b()));
 

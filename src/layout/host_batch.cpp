@@ -1,5 +1,6 @@
-// Parts of whole items take turns in a few pipelines, each with a stream of its own, so that one part's upload,
-// another's work and a third's download overlap.
+// A batch goes through a device in parts of whole items. Where those must be gathered, or memory is short, they take
+// turns in a few pipelines, each with a stream of its own, so that one part's upload, another's work and a third's
+// download overlap.
 #include "ringmill/host_batch.hpp"
 
 #include <algorithm>
@@ -16,8 +17,8 @@ namespace {
 constexpr size_t max_pipelines = 3;
 constexpr size_t part_bytes = 64 * MiB;
 
-/// Up to this size, pinning memory for the pipelines takes longer than it saves. On the CPU it is the size of a part,
-/// between two of which the caller can stop.
+/// The size of a part that needs no gathering. Pinning memory for the pipelines would take longer than it saves. The
+/// caller can stop between two parts.
 constexpr size_t max_direct_bytes = 256 * MiB;
 
 /// One call's batches, of which the last is the output.
@@ -98,27 +99,35 @@ void map_in_place(const Stream& stream, const HostMap& map) {
     }
 }
 
-/// In one part, straight from the caller's memory. False, with the output untouched, if there is no room.
-bool try_to_map_directly(const Stream& stream, const HostMap& map) try {
-    std::vector<BatchPart> parts;
-    for (const HostView& side : map.sides) {
-        const size_t bytes = map.count() * side.item_bytes();
-        parts.push_back({stream.scratch<std::byte>(bytes), side.without_gaps(map.count())});
-        if (parts.size() <= map.uploaded_sides()) stream.upload(parts.back().bytes, std::span(side.data, bytes));
+/// Straight from the caller's memory, `step` items at a time. Returns how many there was room for.
+size_t map_directly(const Stream& stream, const HostMap& map, size_t step) {
+    size_t first = 0;
+    try {
+        for (size_t count = 0; first < map.count(); first += count) {
+            count = std::min(step, map.count() - first);
+            const auto part_of = [&](const HostView& side) {
+                return std::span(side.data + first * side.item_bytes(), count * side.item_bytes());
+            };
+            std::vector<BatchPart> parts;
+            for (const HostView& side : map.sides) {
+                parts.push_back({stream.scratch<std::byte>(part_of(side).size()), side.without_gaps(count)});
+                if (parts.size() <= map.uploaded_sides()) stream.upload(parts.back().bytes, part_of(side));
+            }
+            map.run(stream, parts);
+            stream.download(part_of(map.sides.back()), parts.back().bytes);
+        }
+    } catch (const OutOfMemory&) {
+        return first;
     }
-    map.run(stream, parts);
-    stream.download(std::span(map.sides.back().data, parts.back().bytes.size()), parts.back().bytes);
-    return true;
-} catch (const OutOfMemory&) {
-    return false;
+    return map.count();
 }
 
-void map_in_parts(const Device& device, const HostMap& map) {
+void map_in_parts(const Device& device, const HostMap& map, size_t first) {
     const size_t room = backend_of(device).free_bytes() / map.room_for_an_item();
     const size_t widest = std::min(part_bytes, device.info().max_buffer_bytes) / map.widest_item();
     size_t items = std::clamp<size_t>(std::min(widest, room / max_pipelines), 1, map.count());
     size_t pipeline_count = std::clamp<size_t>(room / items, 1, max_pipelines);
-    for (size_t first = 0; first < map.count();) {
+    while (first < map.count()) {
         std::deque<Pipeline> pipelines;
         try {
             for (size_t part = 0; first < map.count(); ++part) {
@@ -160,13 +169,20 @@ void map_on_host(const Stream& stream, std::span<const ConstHostBatch> inputs, c
         return side.is_row_major() && part_bytes / map.widest_item() * side.shape.degree * side.word_bytes < 64;
     });
     const bool prefers_one_part = has_narrow_parts || map.count() * map.widest_item() <= max_direct_bytes;
-    if (prefers_one_part && std::ranges::none_of(map.sides, &HostView::has_gaps) && try_to_map_directly(stream, map))
-        return;
+    size_t done = 0;
+    if (std::ranges::none_of(map.sides, &HostView::has_gaps)) {
+        if (prefers_one_part) {
+            done = map_directly(stream, map, map.count());
+        } else if (std::ranges::none_of(map.sides, &HostView::is_row_major)) {
+            done = map_directly(stream, map, std::max<size_t>(max_direct_bytes / map.widest_item(), 1));
+        }
+    }
+    if (done == map.count()) return;
     if (backend_of(stream.device()).free_bytes() <
         max_pipelines * std::max(2 * map.sides.size() * part_bytes, map.room_for_an_item())) {
         stream.device().release_idle_memory();
     }
-    map_in_parts(stream.device(), map);
+    map_in_parts(stream.device(), map, done);
 }
 
 }  // namespace ringmill

@@ -55,7 +55,7 @@ struct Arguments {
         const std::string address =
             parameter.source != Parameter::Source::threadgroup
                 ? fmt::format("addresses[{}]", buffers++)
-                : fmt::format("place.threadgroup_memory + place.region.threadgroup_offsets[{}]", in_threadgroup++);
+                : fmt::format("ringmill_detail::threadgroup_argument(place, {})", in_threadgroup++);
         const std::string slot =
             parameter.slot.empty() ? std::to_string(runtime::ParameterInfo::no_slot) : tokens.spelling(parameter.slot);
         values.push_back(fmt::format("ringmill_detail::at_address<{}>({})", type, address));
@@ -72,11 +72,31 @@ struct Arguments {
     size_t in_threadgroup = 0;
 };
 
-/// A template's limit may be one of its parameters, which are out of scope here. It is then only not enforced.
-std::string group_limit(const Tokens& tokens, const Declaration& kernel) {
-    const auto limit = find_attribute(tokens, kernel.head, "max_total_threads_per_threadgroup");
-    return limit ? fmt::format("unsigned({})", tokens.spelling(limit->arguments)) : std::to_string(max_group_size);
-}
+/// The most threads in a group, which decides how many registers CUDA gives each.
+struct GroupLimit {
+    /// A template's limit may name its parameters, so it becomes a template with the same ones. If the instantiation
+    /// leaves any of them to be deduced, the limit is only not enforced.
+    GroupLimit(const Tokens& tokens, const EntryPoint& entry) {
+        constexpr std::string_view name = "max_total_threads_per_threadgroup";
+        if (const auto own = find_attribute(tokens, entry.declaration->head, name)) {
+            value = fmt::format("unsigned({})", tokens.spelling(own->arguments));
+            return;
+        }
+        const auto limit = find_attribute(tokens, entry.definition->head, name);
+        const size_t given = entry.declaration->names[0] + 1;
+        if (!limit || !tokens[given].is("<")) return;
+        const Range parameters = tokens.inside(entry.definition->all.begin + 1);
+        const std::vector<Range> each = tokens.split_at_commas(parameters);
+        const size_t count = tokens.split_at_commas(tokens.inside(given)).size();
+        if (count < each.size() && !tokens.has(each[count], {"="})) return;
+        declaration = fmt::format("template <{}> constexpr unsigned ringmill_limit = {};", tokens.output(parameters),
+                                  tokens.spelling(limit->arguments));
+        value = "(ringmill_limit" + tokens.output({given, tokens.skip(given)}) + ")";
+    }
+
+    std::string declaration;
+    std::string value = std::to_string(max_group_size);
+};
 
 std::string cuda_entry(const std::string& limit, size_t buffers) {
     std::string parameters = "const ::ringmill::compute::Region region";
@@ -107,9 +127,11 @@ Wrapper make_wrapper(const Tokens& tokens, const EntryPoint& entry, const std::v
         tokens.refuse(entry.definition->parameters, fmt::format("a kernel can have at most {} buffers", max_slots));
     }
 
-    const std::string limit = group_limit(tokens, kernel);
+    const GroupLimit group(tokens, entry);
+    const std::string& limit = group.value;
     std::string text;
     for (const Range opening : kernel.namespaces) text += tokens.spelling(opening);
+    text += group.declaration;
     text += fmt::format(
         call_and_table, fmt::arg("pointer", kernel_pointer(tokens, kernel)), fmt::arg("buffers", arguments.buffers),
         fmt::arg("arguments", fmt::join(arguments.values, ", ")), fmt::arg("count", arguments.info.size()),

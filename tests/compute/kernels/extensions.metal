@@ -67,7 +67,8 @@ struct Mask {
 TEST(clang, uint ignored [[threads_per_grid, note(read)]]) {
     Block block;
     block.set(one);
-    block.x = 2;
+    block.x = Mask();
+    block.x += 1;
     const Other other{7};
     CHECK(sizeof block == 4 && block.both.x == 1 && block.both.y == 2 && block.sum() == 3 && other.d == 7);
     CHECK(five.value == 5 && Indexed<float>{2, 3}.value == 3 && (Two{{1}} + Two{{2.0f * one}}).part.value == 3);

@@ -125,6 +125,16 @@ TEST_P(MetalLanguage, TemplatesAreInstantiatedInEveryForm) {
     EXPECT_EQ(stream.download(x)[0], 31);
 }
 
+TEST_P(MetalLanguage, ATemplatesLimitOnItsGroupsHolds) {
+    constexpr std::string_view source = R"(
+        template <typename T, int rows, int columns = 2>
+        [[kernel, max_total_threads_per_threadgroup(rows * columns * 32)]] void k(device T*) {}
+        template [[host_name("given")]] kernel void k<float, 1, 3>(device float*);
+        template [[host_name("defaulted")]] kernel decltype(k<half, 2>) k<half, 2>;)";
+    EXPECT_EQ(Kernel(device, source, "given").max_group_size(), 96);
+    EXPECT_EQ(Kernel(device, source, "defaulted").max_group_size(), 128);
+}
+
 TEST_P(MetalLanguage, DefinesIncludesAndFunctionConstantsArrive) {
     constexpr std::string_view source = R"(
         #include <offset.h>

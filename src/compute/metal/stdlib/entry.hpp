@@ -32,6 +32,11 @@ template <typename T, size_t N> constexpr bool holds_resources<T[N]> = holds_res
 template <typename T, size_t N> constexpr bool holds_resources<metal::array<T, N>> = holds_resources<T[N]>;
 // clang-format on
 
+// The host rounds its offset up to 32 bytes. Once the compiler sees that, it joins neighbouring accesses.
+inline void* threadgroup_argument(const _target::ThreadPosition& place, int number) {
+    return place.threadgroup_memory + (place.region.threadgroup_offsets[number] & ~31u);
+}
+
 template <typename P>
 inline P at_address(void* address) {
     if constexpr (metal::is_reference_v<P> || (holds_resources<Pointee<P>> && !metal::is_pointer_v<P>)) {

@@ -34,12 +34,11 @@ inline void for_elements(const Pair& own, F f) {
 // One access for both elements halves the conflicts among the banks of threadgroup memory.
 template <typename T>
 inline void load_rows(Storage<T>& own, const T* from, ulong stride) {
-    const T* first = from + own_row() * stride + own_column();
-    if ((reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof own != 0) {
-        own = {first[0], first[1]};
-    } else {
-        own = as_type<Storage<T>>(*reinterpret_cast<const _detail::Unsigned<sizeof own>*>(first));
-    }
+    using Bits = _detail::Unsigned<sizeof(T)>;
+    using Both = _detail::Unsigned<sizeof own>;
+    const Bits* first = reinterpret_cast<const Bits*>(from + own_row() * stride + own_column());
+    const bool is_aligned = (reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof own == 0;
+    own = as_type<Storage<T>>(is_aligned ? *reinterpret_cast<const Both*>(first) : first[0] | Both{first[1]} << 8 * sizeof(T));
 }
 
 inline void finish_access() { _target::simd_barrier(_target::all_lanes()); }

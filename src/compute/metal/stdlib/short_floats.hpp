@@ -54,10 +54,17 @@ struct Short {
               enable_if_t<(is_integer<T> || is_real<T> || is_any<T, double>)&&!is_same_v<T, Short>, int> = 0>
     constexpr Short(T x) : bits(Format::narrow(static_cast<float>(x))) {}
 
-    // From an enumeration, or from a class that converts to another number.
-    template <typename T, enable_if_t<__is_class(T) && !is_short<T>, int> = 0,
-              enable_if_t<metal::is_convertible_v<T, float> && !has_conversion<T, Short>, int> = 0>
+    // A class that converts to another number. As an implicit conversion this would make calls ambiguous.
+    template <typename T>
+    using IfConverts = enable_if_t<metal::is_convertible_v<enable_if_t<__is_class(T) && !is_short<T>, T>, float> &&
+                                       !has_conversion<T, Short>, int>;
+    template <typename T, IfConverts<T> = 0>
     explicit constexpr Short(T x) : Short(static_cast<float>(x)) {}
+    template <typename T, IfConverts<T> = 0>
+    constexpr Short& operator=(T x) {
+        return *this = Short(x);
+    }
+
     template <typename T, enable_if_t<__is_enum(T), long> = 0>
     constexpr Short(T x) : Short(static_cast<float>(x)) {}
 

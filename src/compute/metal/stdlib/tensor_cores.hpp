@@ -58,7 +58,7 @@ constexpr bool suits_tensor_cores = metal::is_same_v<A, B> && ((metal::is_same_v
 
 template <typename D, typename A, typename B, typename C>
 inline void multiply_add(D& d, A a, B b, C c) {
-    _target::all_lanes();
+    if (RINGMILL_TRACKS_LANES) _target::all_lanes();
     if constexpr (suits_tensor_cores<A, B>) {
         d = D(tensor_product(float2(c), a, b));
     } else {

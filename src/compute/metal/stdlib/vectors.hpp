@@ -80,7 +80,7 @@ struct alignas(sizeof(T) * (packed   ? 1
 
     template <typename S, enable_if_t<lanes_of<S> == 1 || is_any<S, double>, int> = 0>
     constexpr Vector(S scalar) : Lanes<T, N>{} {
-        for (int i = 0; i < N; ++i) (*this)[i] = convert<T>(widen(scalar));
+        for (int i = 0; i < N; ++i) (*this)[i] = as_lane(scalar);
     }
 
     // Braces fill the first lanes, and leave the others zero.
@@ -131,9 +131,15 @@ private:
         return i == 1 ? self.y : self.x;
     }
 
+    template <typename S>
+    static constexpr T as_lane(S x) {
+        if constexpr (is_same_v<S, T>) return x;
+        return convert<T>(widen(x));
+    }
+
     template <typename Part>
     constexpr void fill(int first, const Part& part) {
-        for (int i = 0; i < lanes_of<Part>; ++i) (*this)[first + i] = convert<T>(widen(lane(part, i)));
+        for (int i = 0; i < lanes_of<Part>; ++i) (*this)[first + i] = as_lane(lane(part, i));
     }
 
     template <int... indices>

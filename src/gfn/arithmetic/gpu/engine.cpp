@@ -1,6 +1,7 @@
 // Products on a GPU: three launches each, or two for each squaring of a run where groups can wait for each other.
 #include <algorithm>
 #include <deque>
+#include <future>
 
 #include "gfn/arithmetic/gpu/plan.hpp"
 #include "runtime/memory/staging_ring.hpp"
@@ -74,9 +75,7 @@ struct Division {
 class GpuEngine final : public Engine {
 public:
     GpuEngine(const Stream& on, const Members& all, GpuPlan plan) : Engine(on, all), plan_(std::move(plan)) {
-        for (const GpuPass& pass : plan_.divisions) divisions_.emplace_back(on, plan_, pass);
-        // A member's first strip waits for its last, so a second group must be able to run beside it.
-        if (device().info().groups_can_wait && device().info().compute_units > 1) {
+        if (can_fuse()) {
             mailboxes_ = Buffer<u64>(device(), digit_count() >> plan_.layout().log_strip);
             on.clear(mailboxes_);
         }
@@ -92,7 +91,6 @@ public:
     }
 
     void square(Register& x, std::span<const u8> multipliers) override {
-        compile({this});
         const size_t run = mailboxes_.empty() ? count() : multipliers.size();
         const std::vector<Launch> rows = row_launches(true);
         for (size_t first = 0; first < multipliers.size(); first += run) {
@@ -108,7 +106,6 @@ public:
     }
 
     void multiply(Register& x, const Register& y) override {
-        compile({this});
         split(residues_, x);
         split(others_, y);
         launch(row_launches(false));
@@ -126,13 +123,8 @@ public:
 
     [[nodiscard]] std::shared_ptr<Engine> make_inexact(unsigned /*max_multiplier*/) const override {
         GpuPlan likely(device().info(), packing(), count(), Reach::likely);
-        if (!likely.is_faster_than(plan_)) {
-            compile({this});
-            return nullptr;
-        }
-        const auto inexact = std::make_shared<GpuEngine>(stream(), members(), std::move(likely));
-        compile({this, inexact.get()});
-        return inexact;
+        if (!likely.is_faster_than(plan_)) return nullptr;
+        return std::make_shared<GpuEngine>(stream(), members(), std::move(likely));
     }
 
 private:
@@ -149,18 +141,24 @@ private:
         staging_.send(multipliers_.slice(0, multipliers.size()).as<std::byte>(), std::as_bytes(multipliers));
     }
 
-    /// A kernel takes up to three seconds, so those of a test's two engines are compiled side by side.
-    static void compile(std::initializer_list<const GpuEngine*> engines) {
-        std::vector<const Kernel*> kernels;
-        for (const GpuEngine* each : engines) {
-            if (std::exchange(each->is_compiled_, true)) continue;
-            kernels.insert(kernels.end(),
-                           {&each->multiply_rows_, &each->square_rows_, &each->merge_strips_, &each->split_strips_});
-            if (!each->mailboxes_.empty()) kernels.push_back(&each->fused_strips_);
-            for (const Division& division : each->divisions_)
-                kernels.insert(kernels.end(), {&division.split, &division.merge});
-        }
-        Kernel::prepare(kernels);
+    /// A kernel takes up to three seconds. So they are compiled side by side, while the tables and a test's other engine
+    /// are made, and a launch waits only for its own.
+    [[nodiscard]] std::future<void> start_compiling() const {
+        return std::async(std::launch::async | std::launch::deferred, [this] {
+            std::vector<const Kernel*> kernels{&square_rows_, &multiply_rows_, &merge_strips_, &split_strips_};
+            if (can_fuse()) kernels.insert(kernels.begin() + 1, &fused_strips_);
+            for (const Division& division : divisions_) kernels.insert(kernels.end(), {&division.split, &division.merge});
+            Kernel::prepare(kernels);
+        });
+    }
+
+    /// A member's first strip waits for its last, so a second group must be able to run beside it.
+    [[nodiscard]] bool can_fuse() const { return device().info().groups_can_wait && device().info().compute_units > 1; }
+
+    [[nodiscard]] std::deque<Division> make_divisions() const {
+        std::deque<Division> divisions;
+        for (const GpuPass& pass : plan_.divisions) divisions.emplace_back(stream(), plan_, pass);
+        return divisions;
     }
 
     void split(const Buffer<u32>& to, const Register& x) {
@@ -234,6 +232,13 @@ private:
     }
 
     GpuPlan plan_;
+    std::deque<Division> divisions_ = make_divisions();
+    Kernel split_strips_{device(), plan_.strip_kernel("split_strips")};
+    Kernel merge_strips_{device(), plan_.strip_kernel("merge_strips")};
+    Kernel fused_strips_{device(), plan_.strip_kernel("fused_strips")};
+    Kernel square_rows_{device(), plan_.row_kernel(true)};
+    Kernel multiply_rows_{device(), plan_.row_kernel(false)};
+    std::future<void> compiling_ = start_compiling();  // A launch meets its error again.
     Buffer<Radix> radixes_ = stream().upload(make_radixes());
     Buffer<u32> residues_{device(), plan_.domains.size() * digit_count()};
     Buffer<u32> others_{device(), residues_.size()};  // Of a product's second factor.
@@ -244,19 +249,12 @@ private:
     Twiddles strip_twiddles_{stream(), plan_, plan_.strips};
     Twiddles row_twiddles_{stream(), plan_, plan_.rows, true};
     Table leaf_roots_ = upload_tables(stream(), plan_, leaf_roots);
-    std::deque<Division> divisions_;
-    Kernel split_strips_{device(), plan_.strip_kernel("split_strips")};
-    Kernel merge_strips_{device(), plan_.strip_kernel("merge_strips")};
-    Kernel fused_strips_{device(), plan_.strip_kernel("fused_strips")};
-    Kernel square_rows_{device(), plan_.row_kernel(true)};
-    Kernel multiply_rows_{device(), plan_.row_kernel(false)};
     Kernel flush_{device(),
                   {.file = "gfn/arithmetic/gpu/kernels/flush.cl",
                    .group_size = std::min<size_t>(64, device().info().max_group_size)}};
     std::map<size_t, std::function<void()>> replays_;  // By their steps.
     runtime::Throttle throttle_;
     size_t unpaced_steps_ = 0;
-    mutable bool is_compiled_ = false;
 };
 
 }  // namespace
