@@ -95,8 +95,8 @@ concept HostAddress = std::is_pointer_v<T> || std::is_null_pointer_v<T> || std::
 
 }  // namespace detail
 
-/// An argument of a kernel: a buffer, a texture, a sampler, a list for an argument buffer, or a scalar or a plain struct,
-/// which is copied. A kernel may take a copied value by pointer or by reference, as it would a small buffer.
+/// An argument of a kernel: a buffer, a texture, a sampler, a list for an argument buffer, or a scalar or a plain
+/// struct, which is copied. A kernel may take a copied value by pointer or by reference, as it would a small buffer.
 class KernelArgument {
 public:
     /// The size of the largest value that can be copied.
@@ -108,9 +108,9 @@ public:
     KernelArgument(const Texture& texture) : argument_{texture} {}
     KernelArgument(const Sampler& sampler) : argument_{sampler} {}
 
-    /// The argument for a type that holds pointers, textures or samplers: a struct's members in their order, or the first
-    /// elements of an array. A pointer to such structs takes a list of them. An empty buffer gives a null pointer or a
-    /// null texture, and so does an element that is left out.
+    /// The argument for a type that holds pointers, textures or samplers: a struct's members in their order, or the
+    /// first elements of an array. A pointer to such structs takes a list of them. An empty buffer gives a null pointer
+    /// or a null texture, and so does an element that is left out.
     RINGMILL_API static KernelArgument list(std::vector<KernelArgument> parts);
 
     /// A pointer or a view, such as a std::span, is refused, because it holds an address in host memory. Upload the
@@ -149,8 +149,10 @@ struct KernelParameter {
     Takes takes = Takes::data;
     /// For a list: each member, or the one type of the elements.
     std::vector<KernelParameter> members;
-    /// For a texture: its dimensions, of which an array's layers are one.
+    /// For a texture: its dimensions, of which an array's layers or a cube's faces are one.
     unsigned dimensions = 0;
+    /// Whether it is a texture that the kernel may write.
+    bool is_written_texture = false;
 };
 
 /// A kernel together with a grid and arguments that have been checked, as Kernel::bind returns it. It keeps its buffers

@@ -20,18 +20,19 @@ struct Size {
 
 /// A buffer seen as a texture of one level. A kernel reads and writes the buffer itself.
 ///
-/// The pixels have no padding, and x changes fastest. The kernel's parameter says whether the last dimension is a depth
-/// or the layers of an array.
+/// The pixels have no padding, and x changes fastest. The kernel's parameter says whether the last dimension is a
+/// depth, the layers of an array, or the six faces of a cube.
 class Texture {
 public:
     /// The most pixels in one dimension.
-    static constexpr std::size_t max_side = 1 << 16;
+    static constexpr std::size_t max_side = 1 << 28;
 
     /// `format` is Metal's name for a pixel format, in any case: "r", "rg" or "rgba", then 8, 16 or 32, and then
     /// "unorm", "snorm", "uint", "sint" or "float". There are also "bgra8unorm", and "rgba8unorm_srgb" and
     /// "bgra8unorm_srgb". Throws unless the buffer has exactly the bytes of `size` such pixels.
     template <typename T>
-    Texture(const Buffer<T>& pixels, std::string_view format, Size size) : Texture(detail::bytes_of(pixels), format, size) {}
+    Texture(const Buffer<T>& pixels, std::string_view format, Size size)
+        : Texture(detail::bytes_of(pixels), format, size) {}
 
     [[nodiscard]] const std::string& format() const { return format_; }
     [[nodiscard]] const Size& size() const { return size_; }

@@ -69,6 +69,7 @@ void bind_arguments(nb::module_& module) {
         .def_ro("type", &KernelParameter::type)
         .def_ro("takes", &KernelParameter::takes)
         .def_ro("members", &KernelParameter::members)
+        .def_ro("is_written_texture", &KernelParameter::is_written_texture)
         .def_ro("dimensions", &KernelParameter::dimensions);
 }
 

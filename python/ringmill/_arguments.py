@@ -50,7 +50,13 @@ class Parameter:
 
     def __init__(self, what: str, own: _core.Parameter, language: str, fields: Mapping[str, Field | str | int]) -> None:
         spelling = own.type
-        self.what, self.spelling, self.name, self.takes, self.dimensions = what, spelling, own.name, own.takes, own.dimensions
+        self.what, self.spelling, self.name, self.takes, self.dimensions = (
+            what,
+            spelling,
+            own.name,
+            own.takes,
+            own.dimensions,
+        )
         self.members = [
             Parameter(f"{what}.{each.name}" if own.takes == _core.Takes.members else what, each, language, fields)
             for each in own.members
@@ -63,8 +69,7 @@ class Parameter:
         self.dtype = _type_in(spelling, fields)
         self.is_written = not re.search(r"\b(const|_*constant)\b", spelling.partition("*")[0])
         if own.takes == _core.Takes.texture:
-            # A type's other name may hide its access.
-            self.is_written = "write" in spelling or not re.search(r"texture\w+ *<[^,]*(, *(\w+::)+\w+)? *>", spelling)
+            self.is_written = own.is_written_texture
         has_three = self.dtype is not None and re.search(r"[a-z]3\b|, *3 *>", spelling)
         self.is_padded = has_three and language != "cuda" and "packed_" not in spelling
         # NumPy aligns to 16 bytes, which is too little for wider vectors, and for structs that may hold them.

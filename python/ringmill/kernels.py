@@ -76,8 +76,7 @@ class Kernel:
         self._on = functools.cache(lambda where: _core.Kernel(open_device(where), source, name, options))
         self._home = place_named(device or _core.Kernel.default_device(_core.Language[language])).id
         self._parameters = [
-            Parameter(f"{name}'s {own.name}", own, language, fields or {})
-            for own in self._on(self._home).parameters()
+            Parameter(f"{name}'s {own.name}", own, language, fields or {}) for own in self._on(self._home).parameters()
         ]
 
     def run(

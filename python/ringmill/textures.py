@@ -23,7 +23,9 @@ class Texture:
     array: Array
     format: str | None = None
 
-    def _described(self, what: str, spelling: str, dimensions: int, dtype: DType, shape: Shape) -> tuple[str, list[int]]:
+    def _described(
+        self, what: str, spelling: str, dimensions: int, dtype: DType, shape: Shape
+    ) -> tuple[str, list[int]]:
         """Its format and its size, for a parameter of that type."""
         if len(shape) not in (dimensions, dimensions + 1):
             raise ValueError(f"{what} needs {dimensions} axes, and one more for channels, not the shape {shape}")

@@ -30,7 +30,8 @@ std::vector<KernelArgument> arguments_of(const ringmill_argument* arguments, siz
         } else if (each.value_bytes != is_resource) {
             all.push_back(KernelArgument::from_bytes(bytes_at(each.value, each.value_bytes, "a value")));
         } else {
-            all.push_back(each.value != nullptr ? of(static_cast<const ringmill_resource*>(each.value)) : Buffer<std::byte>());
+            all.push_back(each.value != nullptr ? of(static_cast<const ringmill_resource*>(each.value))
+                                                : Buffer<std::byte>());
         }
     }
     return all;
@@ -41,18 +42,23 @@ std::vector<KernelArgument> arguments_of(const ringmill_argument* arguments, siz
 ringmill_status ringmill_texture_new(const ringmill_buffer* pixels, const char* format, size_t width, size_t height,
                                      size_t depth, ringmill_resource** texture) {
     return create(texture, [&] {
-        return KernelArgument(Texture(of(pixels), &required(format, "the format"), size_of(std::array{width, height, depth})));
+        return KernelArgument(
+            Texture(of(pixels), &required(format, "the format"), size_of(std::array{width, height, depth})));
     });
 }
 
 ringmill_status ringmill_sampler_new(const ringmill_sampler_options* options, ringmill_resource** sampler) {
     return create(sampler, [&] {
         const ringmill_sampler_options given = read(options);
-        if (given.border > static_cast<u64>(Sampler::Border::opaque_white)) fail("sampler: there is no border {}", given.border);
-        Sampler made{given.linear != 0 ? Sampler::Filter::linear : Sampler::Filter::nearest, {}, given.in_pixels == 0,
+        if (given.border > static_cast<u64>(Sampler::Border::opaque_white))
+            fail("sampler: there is no border {}", given.border);
+        Sampler made{given.linear != 0 ? Sampler::Filter::linear : Sampler::Filter::nearest,
+                     {},
+                     given.in_pixels == 0,
                      static_cast<Sampler::Border>(given.border)};
         for (size_t i = 0; i < made.address.size(); ++i) {
-            if (given.address[i] > RINGMILL_MIRROR_CLAMP_TO_EDGE) fail("sampler: there is no address mode {}", given.address[i]);
+            if (given.address[i] > RINGMILL_MIRROR_CLAMP_TO_EDGE)
+                fail("sampler: there is no address mode {}", given.address[i]);
             made.address[i] = static_cast<Sampler::Address>(given.address[i]);
         }
         return KernelArgument(made);
@@ -63,7 +69,9 @@ ringmill_status ringmill_argument_list_new(const ringmill_argument* parts, size_
     return create(list, [&] { return KernelArgument::list(arguments_of(parts, count)); });
 }
 
-ringmill_argument ringmill_resource_argument(const ringmill_resource* resource) { return {nullptr, resource, is_resource}; }
+ringmill_argument ringmill_resource_argument(const ringmill_resource* resource) {
+    return {nullptr, resource, is_resource};
+}
 
 ringmill_status ringmill_kernel_new(const ringmill_stream* stream, const char* source, const char* name,
                                     const ringmill_kernel_options* options, ringmill_kernel** kernel) {

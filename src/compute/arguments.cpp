@@ -14,11 +14,11 @@ using detail::Bytes;
 using runtime::ParameterInfo;
 using Parts = std::vector<Argument>;
 
-void check_buffer(const std::string& what, const Device& device, const ParameterInfo& info, bool is_optional, const Bytes& buffer) {
+void check_buffer(const std::string& what, const Device& device, const ParameterInfo& info, bool is_optional,
+                  const Bytes& buffer) {
     if (info.passing == ParameterInfo::value) fail("{}: it takes a value, not a buffer", what);
     runtime::require_on_device(what, device, buffer);
-    if (info.passing == ParameterInfo::reference && buffer.size < info.size &&
-        !(is_optional && buffer.size == 0)) {
+    if (info.passing == ParameterInfo::reference && buffer.size < info.size && !(is_optional && buffer.size == 0)) {
         fail("{}: it needs {} bytes, but the buffer has {}", what, info.size, buffer.size);
     }
     if (buffer.size != 0 && runtime::start_of(buffer) % info.alignment != 0) {
@@ -39,16 +39,24 @@ void check_value(const std::string& what, const ParameterInfo& info, const detai
     }
 }
 
-void check_texture(const std::string& what, const MemberInfo& node, const Texture& texture) {
+void check_texture(const std::string& what, TextureKind kind, const Texture& texture) {
     const TextureView view = view_of(texture);
-    if ((node.number < 3 && view.size[2] != 1) || (node.number < 2 && view.size[1] != 1)) {
-        fail("{}: it has {} dimension{}, but the texture is {} x {} x {}", what, node.number,
-             node.number == 1 ? "" : "s", view.size[0], view.size[1], view.size[2]);
+    const unsigned dimensions = kind.dimensions();
+    const bool is_cube = view.size[0] == view.size[1] && view.size[2] == 6;
+    if ((dimensions < 3 && view.size[2] != 1) || (dimensions < 2 && view.size[1] != 1) ||
+        (kind.shape == TextureKind::cube && !is_cube)) {
+        fail("{}: it has {}, but the texture is {} x {} x {}", what,
+             kind.shape == TextureKind::cube ? "six square faces"
+             : dimensions == 1               ? "one dimension"
+                                             : "two dimensions",
+             view.size[0], view.size[1], view.size[2]);
     }
     const PixelFormat::Encoding encoding = view.format.encoding;
-    const bool is_whole = encoding == PixelFormat::uint || encoding == PixelFormat::sint;
-    if (node.info.kind == ParameterInfo::real ? is_whole
-                                              : encoding != (node.info.size != 0 ? PixelFormat::sint : PixelFormat::uint))
+    const TextureKind::Components held = encoding == PixelFormat::uint   ? TextureKind::naturals
+                                         : encoding == PixelFormat::sint ? TextureKind::integers
+                                                                         : TextureKind::reals;
+    const bool is_of_depths = texture.format() == "r32float" || texture.format() == "r16unorm";
+    if (held != kind.components || (kind.shape == TextureKind::depths && !is_of_depths))
         fail("{}: its components cannot be those of {}", what, texture.format());
     if (runtime::start_of(detail::Access::inside(texture)) % view.format.channel_bytes != 0)
         fail("{}: the pixels must start at a multiple of {} bytes", what, view.format.channel_bytes);
@@ -88,7 +96,7 @@ public:
             put_address(what, at, node.info, required<Bytes>(what, argument, "a buffer"));
         } else if (node.form == MemberInfo::texture && !is_empty_buffer(argument)) {
             const auto& texture = required<Texture>(what, argument, "a texture");
-            check_texture(what, node, texture);
+            check_texture(what, node.kind, texture);
             put_plain(at, view_of(texture));
             put_address(what, at, {.alignment = 1}, detail::Access::inside(texture));
         } else if (node.form == MemberInfo::sampler) {

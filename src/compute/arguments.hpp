@@ -1,7 +1,7 @@
 // Checking a kernel's arguments against its parameters, and laying out those that hold resources.
 #pragma once
 
-#include "compute/kernels/resources.hpp"
+#include "compute/kernels/members.hpp"
 #include "ringmill/kernel.hpp"
 
 namespace ringmill::compute {

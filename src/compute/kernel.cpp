@@ -41,7 +41,7 @@ compute::GridRules rules_of(const Device& device, Language language, const runti
     return rules;
 }
 
-/// Reads the trees that end a table. See kernels/resources.hpp.
+/// Reads the trees that end a table. See kernels/members.hpp.
 class TreeReader {
 public:
     TreeReader(const compute::msl::Translation& translation, const std::string& table)
@@ -56,10 +56,12 @@ public:
         at_ += sizeof layout.node;
         const MemberInfo::Form form = layout.node.form;
         described.takes = std::array{data, data, texture, sampler, members, elements}.at(form);
-        if (form == MemberInfo::texture) described.dimensions = layout.node.number;
+        described.dimensions = form == MemberInfo::texture ? layout.node.kind.dimensions() : 0;
+        described.is_written_texture = layout.node.kind.is_written;
         if (form == MemberInfo::array) described.members.push_back({described.name, described.type});
         if (form == MemberInfo::structure) {
-            for (const auto& member : records_.at(layout.node.number)) described.members.push_back({member.name, member.type});
+            for (const auto& member : records_.at(layout.node.number))
+                described.members.push_back({member.name, member.type});
         }
         for (KernelParameter& member : described.members) layout.members.push_back(read(member));
         return layout;
@@ -86,8 +88,11 @@ std::vector<Declared> in_declared_order(const compute::msl::Translation& transla
     for (const compute::msl::Translation::Argument& argument : translation.arguments) {
         ParameterInfo info{};
         std::memcpy(&info, &table[runtime::table_bytes(all.size())], sizeof info);
-        const size_t position = !takes_region ? all.size() : argument.source == Source::threadgroup ? in_threadgroup++ : passed++;
-        Declared& each = all.emplace_back(Declared{{argument.name, argument.type, info.slot}, {info, position, argument.is_optional}, argument.source});
+        const size_t position = !takes_region                            ? all.size()
+                                : argument.source == Source::threadgroup ? in_threadgroup++
+                                                                         : passed++;
+        Declared& each = all.emplace_back(Declared{
+            {argument.name, argument.type, info.slot}, {info, position, argument.is_optional}, argument.source});
         if (info.kind != ParameterInfo::resources) continue;
         each.slot.layout = trees.read(each.parameter);
         if (info.passing != ParameterInfo::pointer) continue;
@@ -124,7 +129,8 @@ void add_in_slot_order(Parameters& parameters, const std::string& kernel, std::v
     }
 }
 
-Parameters in_slot_order(const std::string& kernel, const std::vector<Declared>& all, std::initializer_list<Source> sources) {
+Parameters in_slot_order(const std::string& kernel, const std::vector<Declared>& all,
+                         std::initializer_list<Source> sources) {
     Parameters parameters;
     for (const Source source : sources) add_in_slot_order(parameters, kernel, all, source);
     return parameters;

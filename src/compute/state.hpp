@@ -18,7 +18,8 @@ struct detail::KernelState {
         compute::Layout layout;
     };
 
-    /// The buffers, the textures and the samplers, or else the threadgroup arguments. Each kind is in the order of its slots.
+    /// The buffers, the textures and the samplers, or else the threadgroup arguments. Each kind is in the order of its
+    /// slots.
     struct Parameters {
         std::vector<KernelParameter> described;
         std::vector<Slot> slots;

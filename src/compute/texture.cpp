@@ -8,14 +8,15 @@ namespace ringmill {
 
 Texture::Texture(detail::Bytes pixels, std::string_view format, Size size)
     : pixels_(std::move(pixels)), format_(to_lower(format)), size_(size) {
-    const compute::PixelFormat parsed = compute::pixel_format(format_);
+    const runtime::PixelFormat parsed = compute::pixel_format(format_);
     for (const size_t side : {size.x, size.y, size.z}) {
         if (side == 0 || side > max_side) fail("texture: a side has from 1 to {} pixels, not {}", max_side, side);
     }
-    const size_t bytes = size.x * size.y * size.z * parsed.channels * parsed.channel_bytes;
-    if (bytes != pixels_.size) {
-        fail("texture: {} x {} x {} pixels of {} take {} bytes, but the buffer has {}", size.x, size.y, size.z, format_,
-             bytes, pixels_.size);
+    const double bytes =
+        static_cast<double>(size.x * size.y) * static_cast<double>(size.z) * parsed.channels * parsed.channel_bytes;
+    if (bytes != static_cast<double>(pixels_.size)) {
+        fail("texture: {} x {} x {} pixels of {} take {:.0f} bytes, but the buffer has {}", size.x, size.y, size.z,
+             format_, bytes, pixels_.size);
     }
 }
 
@@ -28,7 +29,8 @@ PixelFormat pixel_format(std::string_view name) {
             for (size_t e = 0; e < encodings.size(); ++e) {
                 const auto encoding = static_cast<PixelFormat::Encoding>(e);
                 const bool is_colour = channels.size() == 4 && bytes == 1 && encoding == PixelFormat::unorm;
-                const bool exists = encoding == PixelFormat::real ? bytes > 1 : encoding >= PixelFormat::uint || bytes < 4;
+                const bool exists =
+                    encoding == PixelFormat::real ? bytes > 1 : encoding >= PixelFormat::uint || bytes < 4;
                 const std::string own = fmt::format("{}{}{}", channels, 8 * bytes, encodings[e]);
                 const bool is_srgb = is_colour && name == own + "_srgb";
                 if (exists && (is_colour || channels != "bgra") && (name == own || is_srgb))

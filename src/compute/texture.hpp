@@ -1,10 +1,15 @@
 // Textures and samplers in the form that kernels take.
 #pragma once
 
-#include "compute/kernels/resources.hpp"
 #include "ringmill/texture.hpp"
+#include "runtime/kernels/texture_info.hpp"
 
 namespace ringmill::compute {
+
+using runtime::PixelFormat;
+using runtime::SamplerState;
+using runtime::TextureKind;
+using runtime::TextureView;
 
 /// Throws unless it is the name of a format.
 PixelFormat pixel_format(std::string_view name);

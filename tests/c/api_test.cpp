@@ -258,10 +258,11 @@ TEST_F(CApi, Kernels) {
 
 TEST_F(CApi, TexturesSamplersAndArgumentBuffers) {
     Owned<ringmill_kernel> kernel;
-    ASSERT_OK(ringmill_kernel_new(stream,
-                                  "using namespace metal; struct Job { texture1d<uint> row; sampler how; device uint* y; device uint* none; };"
-                                  "kernel void k(constant Job& j) { *j.y = j.row.sample(j.how, -1.0f).x + !j.none; }",
-                                  "k", nullptr, &kernel.handle));
+    ASSERT_OK(ringmill_kernel_new(
+        stream,
+        "using namespace metal; struct Job { texture1d<uint> row; sampler how; device uint* y; device uint* none; };"
+        "kernel void k(constant Job& j) { *j.y = j.row.sample(j.how, -1.0f).x + !j.none; }",
+        "k", nullptr, &kernel.handle));
     y.back() = 40;
     Owned<ringmill_resource> texture;
     Owned<ringmill_resource> sampler;
@@ -269,8 +270,10 @@ TEST_F(CApi, TexturesSamplersAndArgumentBuffers) {
     ringmill_sampler_options options{.size = sizeof options, .address = {RINGMILL_REPEAT}, .in_pixels = 1};
     ASSERT_OK(ringmill_texture_new(data_of(y).buffer, "r32uint", y.size(), 0, 0, &texture.handle));
     ASSERT_OK(ringmill_sampler_new(&options, &sampler.handle));
-    const std::array<ringmill_argument, 4> members{ringmill_resource_argument(texture), ringmill_resource_argument(sampler),
-                                                   {data_of(y).buffer}, ringmill_resource_argument(nullptr)};
+    const std::array<ringmill_argument, 4> members{ringmill_resource_argument(texture),
+                                                   ringmill_resource_argument(sampler),
+                                                   {data_of(y).buffer},
+                                                   ringmill_resource_argument(nullptr)};
     ASSERT_OK(ringmill_argument_list_new(members.data(), members.size(), &job.handle));
     const ringmill_argument argument = ringmill_resource_argument(job);
     const ringmill_grid grid{sizeof grid, {1}};

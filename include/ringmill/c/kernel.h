@@ -68,7 +68,8 @@ typedef struct ringmill_sampler_options {
     uint64_t border;     /**< 0 for transparent black, 1 for opaque black and 2 for opaque white. */
 } ringmill_sampler_options;
 
-/** A buffer seen as a texture. `format` is Metal's name, such as "rgba8unorm". The height and the depth may be 0 for 1. */
+/** A buffer seen as a texture. `format` is Metal's name, such as "rgba8unorm". The height and the depth may be 0 for 1.
+ */
 RINGMILL_API ringmill_status ringmill_texture_new(const ringmill_buffer* pixels, const char* format, size_t width,
                                                   size_t height, size_t depth, ringmill_resource** texture);
 

@@ -23,7 +23,8 @@ public:
         if (!tokens_[first.end].is(":")) return;
         const std::array arms{first, arm_from(first.end + 1, scope_end)};
         if (arms[1].end == question + 4 * longest_arm) return;
-        if (tokens_.has(arms[1], {"<"}) && tokens_[arms[1].end].is(",")) return;  // It may be among a template's arguments.
+        if (tokens_.has(arms[1], {"<"}) && tokens_[arms[1].end].is(","))
+            return;  // It may be among a template's arguments.
         const std::array types{type_of(arms[0]), type_of(arms[1])};
         if (types[0].empty() || types[1].empty()) return;
         types_[question] = fmt::format("::ringmill_msl::_detail::Either<{}, {}>", types[0], types[1]);
@@ -31,7 +32,8 @@ public:
             if (arms[i].end == arms[i].begin + 1 && tokens_[arms[i].begin].is("0")) {
                 tokens_.replace(arms[i].begin, fmt::format("::ringmill_msl::_detail::Zero<{}>()", types[1 - i]));
             } else {
-                tokens_.insert_after(arms[i].begin - 1, fmt::format("(::ringmill_msl::_detail::Beside<{}>(), (", types[1 - i]));
+                tokens_.insert_after(arms[i].begin - 1,
+                                     fmt::format("(::ringmill_msl::_detail::Beside<{}>(), (", types[1 - i]));
                 tokens_.insert_after(arms[i].end - 1, "))");
             }
         }
@@ -79,7 +81,7 @@ bool has_short_floats(const Tokens& tokens) {
 void rewrite_conditionals(Tokens& tokens) {
     Conditionals conditionals(tokens);
     for (size_t i = has_short_floats(tokens) ? tokens.size() : 0; i-- > 0;) {
-        if (tokens[i].is("?") && !tokens[i].output.empty()) conditionals.rewrite(i);
+        if (tokens[i].is("?") && !tokens[i].is_discarded && !tokens[i].output.empty()) conditionals.rewrite(i);
     }
 }
 

@@ -114,6 +114,7 @@ std::string rewritten_pragma(const std::string& pragma, Target target) {
 
 void rewrite_expressions(Tokens& tokens, Target target) {
     for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].is_discarded) continue;
         if (tokens[i].kind == Token::Kind::pragma) tokens.replace(i, rewritten_pragma(tokens[i].text, target));
         if (is_compound_literal(tokens, i)) {
             tokens.replace(i, "");

@@ -24,8 +24,9 @@ void rewrite_designators(Tokens& tokens, size_t brace) {
         return tokens[part.begin].is("[") && tokens[tokens.skip(part.begin)].is("=");
     };
     if (!is_local || !std::ranges::all_of(parts, is_designated)) {
-        tokens.refuse(brace, "designators of elements are supported only if they are all the initialisers of a "
-                             "thread's own array, and its size is given");
+        tokens.refuse(brace,
+                      "designators of elements are supported only if they are all the initialisers of a "
+                      "thread's own array, and its size is given");
     }
     if (const size_t constness = tokens.find({first, name}, {"const"}); constness < name) tokens.replace(constness, "");
     tokens.insert_after(brace, "};");
@@ -89,7 +90,8 @@ void modernise_constructors(Tokens& tokens, const Declaration& record) {
     }
     const auto is_defaulted = [&](const Declaration* each) { return tokens[each->head.end + 1].is("default"); };
     if (!std::ranges::all_of(constructors, is_defaulted) ||
-        std::ranges::none_of(constructors, [&](const Declaration* each) { return tokens[each->parameters + 1].is(")"); }))
+        std::ranges::none_of(constructors,
+                             [&](const Declaration* each) { return tokens[each->parameters + 1].is(")"); }))
         return;
     for (const Declaration* each : constructors) tokens.discard(each->all);
 }
@@ -115,7 +117,8 @@ void rename_own_traits(Tokens& tokens, const std::vector<Declaration>& declarati
             tokens.insert_before(name, "metal::");
     }
     for (size_t i = 0; i < tokens.size(); ++i) {
-        const bool is_global = global.contains(tokens[i].text) && !(tokens[i - 1].is("::") && tokens[i - 2].is("metal"));
+        const bool is_global =
+            global.contains(tokens[i].text) && !(tokens[i - 1].is("::") && tokens[i - 2].is("metal"));
         if ((is_global || in_metal.contains(tokens[i].text)) && tokens[i].output == tokens[i].text)
             tokens.replace(i, "ringmill_" + tokens[i].text);
     }
@@ -131,7 +134,8 @@ void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarat
         if (tokens[i].is("typedef") && tokens[i + 1].is("enum")) rewrite_opaque_enum(tokens, i);
         for (const std::string_view count : {"__builtin_clz", "__builtin_ctz", "__builtin_popcount"}) {
             if (tokens[i].text.starts_with(count) && !tokens[i].output.empty())
-                tokens.replace(i, fmt::format("::ringmill_msl::_detail::count_{}<{}>", count.substr(10), tokens[i].text.ends_with("l") ? "unsigned long" : "unsigned"));
+                tokens.replace(i, fmt::format("::ringmill_msl::_detail::count_{}<{}>", count.substr(10),
+                                              tokens[i].text.ends_with("l") ? "unsigned long" : "unsigned"));
         }
         const bool is_declared = tokens[i - 1].is_word() && !tokens[i - 1].is_any({"template", "return", "else"});
         if (tokens[i + 1].is("<") && !is_declared) with_arguments.insert(tokens[i].text);

@@ -34,7 +34,8 @@ public:
             const Declaration* best = nullptr;
             for (const Declaration* each : candidates_) {
                 if (!called_.insert(each).second) continue;
-                if (const double smaller = whole_size(kernel); smaller < 0.9 * size) std::tie(size, best) = std::pair(smaller, each);
+                if (const double smaller = whole_size(kernel); smaller < 0.9 * size)
+                    std::tie(size, best) = std::pair(smaller, each);
                 called_.erase(each);
             }
             if (best == nullptr) break;
@@ -60,7 +61,9 @@ private:
         const auto is_field = [&](const Declaration& member) {
             return member.kind == Declaration::Kind::variable && !tokens_.has(member.head, {"static"});
         };
-        const auto is_other_field = [&](const Declaration& member) { return is_field(member) && !holds_integers(member); };
+        const auto is_other_field = [&](const Declaration& member) {
+            return is_field(member) && !holds_integers(member);
+        };
         const std::string name = each.names.empty() ? "" : tokens_[each.names[0]].text;
         if (std::ranges::any_of(each.members, is_field) && std::ranges::none_of(each.members, is_other_field))
             long_integers_.insert(name);
@@ -98,7 +101,8 @@ private:
     double size_of(const Statement& statement, const Declaration& function) {
         double size = 0;
         for (const Statement& part : statement.parts) size += size_of(part, function);
-        if (statement.kind == Statement::Kind::loop) size *= tokens_[statement.all.begin].kind == Token::Kind::pragma ? turns_with_pragma : turns_of_loop;
+        if (statement.kind == Statement::Kind::loop)
+            size *= tokens_[statement.all.begin].kind == Token::Kind::pragma ? turns_with_pragma : turns_of_loop;
         for (size_t i = statement.code.begin; i < statement.code.end; ++i) size += size_at(i, function);
         return size;
     }
@@ -109,7 +113,8 @@ private:
         const auto consider = [&](const Declaration* callee) {
             size = std::max(size, called_.contains(callee) ? size_of_call : size_of(*callee));
         };
-        if (tokens_[i].is_any({"*", "*="}) && (tokens_[i - 1].kind != Token::Kind::symbol || tokens_[i - 1].is_any({")", "]"}))) {
+        if (tokens_[i].is_any({"*", "*="}) &&
+            (tokens_[i - 1].kind != Token::Kind::symbol || tokens_[i - 1].is_any({")", "]"}))) {
             size = 1;
             for (const Declaration* product : products_) {
                 if (product->all.begin < function.all.begin) consider(product);

@@ -191,8 +191,8 @@ private:
         for (auto [use, end] = uses_.equal_range(name); use != end; ++use) {
             const size_t open = tokens_[use->second + 1].is("<") ? tokens_.skip(use->second + 1) : use->second + 1;
             if (!tokens_[open].is("(") || declared.contains(open)) continue;
-            pass_first(open, fmt::format("::ringmill_msl::_detail::Suited<{}ul>()",
-                                         suited(use->second, open, signatures)));
+            pass_first(open,
+                       fmt::format("::ringmill_msl::_detail::Suited<{}ul>()", suited(use->second, open, signatures)));
         }
     }
 
@@ -210,10 +210,10 @@ private:
                 const std::optional<bool> is_suited =
                     i < signatures[k].size() ? suits(signatures[k][i], arguments[i]) : false;
                 if (!is_suited) {
-                    tokens_.refuse(name, fmt::format("{}: its overloads are told apart by address space, and the source "
-                                                     "does not show that of {}. A cast would",
-                                                     tokens_[name].text,
-                                                     i == 0 ? "the object" : fmt::format("argument {}", i)));
+                    tokens_.refuse(
+                        name, fmt::format("{}: its overloads are told apart by address space, and the source "
+                                          "does not show that of {}. A cast would",
+                                          tokens_[name].text, i == 0 ? "the object" : fmt::format("argument {}", i)));
                 }
                 if (!*is_suited) numbers &= ~pow2(k);
             }

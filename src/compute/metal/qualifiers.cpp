@@ -97,7 +97,8 @@ void store_initialiser(Tokens& tokens, size_t qualifier) {
         tokens.refuse(qualifier, "a threadgroup variable with an initialiser must be declared alone");
     const std::string& name = tokens[tokens.find({qualifier, start}, {"["}) - 1].text;
     tokens.insert_before(start, fmt::format("; {{ const decltype({}) ringmill_first", name));
-    tokens.insert_after(end, fmt::format("RINGMILL_LIBM(memcpy)((void*)&{0}, (const void*)&ringmill_first, sizeof {0}); }}", name));
+    tokens.insert_after(
+        end, fmt::format("RINGMILL_LIBM(memcpy)((void*)&{0}, (const void*)&ringmill_first, sizeof {0}); }}", name));
 }
 
 /// A constructor may name the space of its object, and C++ has no const one.
@@ -107,11 +108,13 @@ void unqualify_constructors(Tokens& tokens, const Declaration& record) {
         if (member.parameters == Token::none || member.names.empty() || record.names.empty() ||
             !tokens[member.names[0]].is(tokens[record.names[0]].text))
             continue;
-        if (const size_t after = tokens.skip(member.parameters); tokens[after].is("constant")) tokens.replace(after, "");
+        if (const size_t after = tokens.skip(member.parameters); tokens[after].is("constant"))
+            tokens.replace(after, "");
     }
 }
 
-/// Functions and specialisations that differ only in address spaces are now the same. If their bodies differ too, the compiler objects.
+/// Functions and specialisations that differ only in address spaces are now the same. If their bodies differ too, the
+/// compiler objects.
 void drop_twins(Tokens& tokens, const std::vector<Declaration>& declarations) {
     std::set<std::string> seen;
     for (const Declaration& each : declarations) {
@@ -131,6 +134,7 @@ void drop_twins(Tokens& tokens, const std::vector<Declaration>& declarations) {
 void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarations) {
     std::vector<size_t> initialisers;
     for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].is_discarded) continue;
         if (tokens.starts_attributes(i)) {
             tokens.erase({i, tokens.skip(i)});
             i = tokens[i].partner;

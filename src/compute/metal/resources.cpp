@@ -87,7 +87,7 @@ bool names_resource(const Tokens& tokens, size_t i) {
                                        (tokens[i + 1].is("(") && tokens[i + 3].is("::")));
 }
 
-std::vector<std::vector<Member>> list_members(Tokens& tokens,                                             const std::vector<Declaration>& declarations) {
+std::vector<std::vector<Member>> list_members(Tokens& tokens, const std::vector<Declaration>& declarations) {
     MemberLister lister(tokens);
     for (const Declaration& each : declarations) lister.visit(each);
     return std::move(lister.records);

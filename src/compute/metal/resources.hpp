@@ -12,7 +12,7 @@ struct Member {
 };
 
 /// Gives each such struct a list of its members' types, and returns their fields, by the number in that list.
-std::vector<std::vector<Member>> list_members(Tokens& tokens,                                             const std::vector<Declaration>& declarations);
+std::vector<std::vector<Member>> list_members(Tokens& tokens, const std::vector<Declaration>& declarations);
 
 /// Whether the token is the type of a texture or of a sampler.
 bool names_resource(const Tokens& tokens, size_t i);

@@ -11,7 +11,8 @@ Whereabouts temporary(std::string_view pointee) { return {own_space, std::string
 
 Whereabouts element_of(const Whereabouts& whole) {
     if (whole.levels > 1) return {whole.pointee, whole.pointee, whole.type, whole.levels - 1};
-    if (whole.levels == 1) return {whole.pointee, std::string(whole.type.empty() ? "" : Whereabouts::nowhere), whole.type};
+    if (whole.levels == 1)
+        return {whole.pointee, std::string(whole.type.empty() ? "" : Whereabouts::nowhere), whole.type};
     // A class's own operator may lead anywhere.
     return built_in_type(whole.type).empty() ? Whereabouts{} : Whereabouts{whole.object, whole.pointee};
 }

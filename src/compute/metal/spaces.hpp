@@ -32,7 +32,7 @@ struct Whereabouts {
 
     std::string object;
     std::string pointee;
-    std::string type;  ///< The name of its type or of its elements' type, if that is known.
+    std::string type;   ///< The name of its type or of its elements' type, if that is known.
     size_t levels = 0;  ///< The subscripts that lead to an element.
 };
 

@@ -103,7 +103,9 @@ std::set<std::string> choose_specialisations(Tokens& tokens, const Spaces& space
 
     std::set<std::string> chosen;
     for (const auto& [name, family] : families) {
-        const auto names_a_space = [&](const Declaration* each) { return chooser.names_a_space(name_of(tokens, *each)); };
+        const auto names_a_space = [&](const Declaration* each) {
+            return chooser.names_a_space(name_of(tokens, *each));
+        };
         if (!std::ranges::any_of(family.specialisations, names_a_space) || !uses.contains(name) ||
             chooser.are_alike(family))
             continue;

@@ -66,7 +66,8 @@ using Paths = std::map<size_t, std::string>;
 void name_structs(Tokens& tokens, const Declaration& record, const std::string& path, Paths& paths) {
     for (const Declaration& member : record.members) {
         std::string inner = is_anonymous(tokens, member) ? path : "";
-        if (is_anonymous(tokens, member) && tokens[member.body - 1].is("struct") && may_have_constructors(tokens, member)) {
+        if (is_anonymous(tokens, member) && tokens[member.body - 1].is("struct") &&
+            may_have_constructors(tokens, member)) {
             const std::string name = fmt::format("ringmill_part_{}", member.body);
             tokens.insert_after(tokens[member.body].partner, name);
             inner += name + '.';
@@ -118,7 +119,8 @@ std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& dec
     for (size_t i = 0; i < tokens.size(); ++i) {
         const std::optional<size_t> brace = used.contains(tokens[i].text) ? owner_of_field(tokens, i) : std::nullopt;
         if (!brace || !fields.emplace(*brace, tokens[i].text).second) continue;
-        tokens.insert_before(tokens[*brace].partner, fmt::format("RINGMILL_MEMBER({0}, {1}{0})", tokens[i].text, paths[i]));
+        tokens.insert_before(tokens[*brace].partner,
+                             fmt::format("RINGMILL_MEMBER({0}, {1}{0})", tokens[i].text, paths[i]));
     }
 
     std::string definition = "#define RINGMILL_SWIZZLES";

@@ -29,7 +29,7 @@ void prune(Tokens& tokens, const std::vector<Declaration>& declarations, const s
         const Declaration& each = declarations[d];
         if (const auto unsupported = needed[d] ? find_unsupported(tokens, each) : std::nullopt)
             tokens.refuse(unsupported->at, unsupported->why);
-        if (each.is_instantiation || !needed[d]) tokens.erase(each.all);
+        if (!needed[d]) tokens.discard(each.all);
     }
 }
 
@@ -41,7 +41,7 @@ std::string undefine_words(const Tokens& tokens) {
         const bool is_reserved = token.text.starts_with("__") || token.text.starts_with("RINGMILL_") ||
                                  token.is_any({"defined", "and", "or", "not", "xor", "bitand", "bitor", "compl",
                                                "and_eq", "or_eq", "xor_eq", "not_eq"});
-        if (token.is_word() && !is_reserved) words.insert(token.text);
+        if (token.is_word() && !is_reserved && !token.is_discarded) words.insert(token.text);
     }
     std::string text;
     for (const std::string_view word : words) text += fmt::format("#undef {}\n", word);
@@ -67,7 +67,9 @@ struct Uses {
 
 bool has_textures(const Tokens& tokens) {
     for (size_t i = 0; i < tokens.size(); ++i) {
-        if (!tokens[i].output.empty() && (names_resource(tokens, i) || (tokens[i].is("access") && tokens[i + 1].is("::")))) return true;
+        if (!tokens[i].is_discarded &&
+            (names_resource(tokens, i) || (tokens[i].is("access") && tokens[i + 1].is("::"))))
+            return true;
     }
     return false;
 }
@@ -103,8 +105,7 @@ std::vector<Translation::Argument> arguments_among(const Tokens& tokens, const s
     std::vector<Translation::Argument> arguments;
     for (const Parameter& each : parameters) {
         if (each.source == Parameter::Source::built_in) continue;
-        arguments.push_back(
-            {each.name, tokens.spelling(each.type), each.source, each.is_optional});
+        arguments.push_back({each.name, tokens.spelling(each.type), each.source, each.is_optional});
     }
     return arguments;
 }
@@ -122,8 +123,10 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     const std::vector<bool> needed = reachable(tokens, declarations, entry);
     const Uses uses(tokens, declarations, needed);
 
+    prune(tokens, declarations, needed);
     const Spaces spaces(tokens, declarations);
-    choose_overloads(tokens, spaces, declarations, needed, choose_specialisations(tokens, spaces, declarations, needed));
+    choose_overloads(tokens, spaces, declarations, needed,
+                     choose_specialisations(tokens, spaces, declarations, needed));
     rewrite_qualifiers(tokens, declarations);
     const std::string swizzles = rewrite_swizzles(tokens, declarations, target);
     if (target == Target::cuda) hide_null_pointers(tokens, declarations);
@@ -138,18 +141,15 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     const bool recurses = target == Target::cpu && guard_recursion(tokens, functions_among(declarations, needed));
     const bool runs_in_fibers = uses.waits || recurses;
 
-    // A type is refused by its name, before it can be by its attribute.
-    if (const auto unsupported = find_unsupported(tokens, *entry.definition))
-        tokens.refuse(unsupported->at, unsupported->why);
     const std::vector<Parameter> parameters = parameters_of(tokens, entry);
     const Wrapper wrapper = make_wrapper(tokens, entry, parameters, target, runs_in_fibers);
-    prune(tokens, declarations, needed);
+    tokens.erase(entry.declaration->is_instantiation ? entry.declaration->all : Range{});
 
-    const std::string library = runtime::expand_includes(
-        fmt::format("#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#define RINGMILL_SEES_ELEMENTS "
-                    "{}\n#define RINGMILL_HAS_TEXTURES {}\n#include "
-                    "\"compute/metal/stdlib/target_{}.hpp\"\n#include \"compute/metal/stdlib/library.hpp\"\n",
-                    has_globals, has_scopes, uses.elements, has_textures(tokens), target == Target::cpu ? "cpu" : "cuda"));
+    const std::string library = runtime::expand_includes(fmt::format(
+        "#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#define RINGMILL_SEES_ELEMENTS "
+        "{}\n#define RINGMILL_HAS_TEXTURES {}\n#include "
+        "\"compute/metal/stdlib/target_{}.hpp\"\n#include \"compute/metal/stdlib/library.hpp\"\n",
+        has_globals, has_scopes, uses.elements, has_textures(tokens), target == Target::cpu ? "cpu" : "cuda"));
     return {{.text = fmt::format("{}{}{}namespace ringmill_msl {{{}{}}}\n", swizzles, library, undefine_words(tokens),
                                  tokens.output(), wrapper.text),
              .entry = "ringmill_kernel",
@@ -161,7 +161,8 @@ Translation translate(std::string_view text, const std::string& name, Target tar
              .runs_in_fibers = runs_in_fibers,
              .needs_cpp20 = has_scopes_in_constants},
             arguments_among(tokens, parameters),
-            std::move(records), has_scopes && target == Target::cuda ? sizeof(u32) : 0};
+            std::move(records),
+            has_scopes && target == Target::cuda ? sizeof(u32) : 0};
 }
 
 }  // namespace ringmill::compute::msl

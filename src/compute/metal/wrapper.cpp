@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "compute/kernels/members.hpp"
 #include "compute/kernels/region.hpp"
-#include "compute/kernels/resources.hpp"
 #include "compute/metal/translate.hpp"
 #include "runtime/kernels/parameter_info.hpp"
 
@@ -33,7 +33,8 @@ constexpr std::string_view call_and_table = R"(
 std::string kernel_pointer(const Tokens& tokens, const Declaration& kernel) {
     const size_t name = kernel.names[0];
     // A kernel may have the name of a type in the library.
-    const std::string function = (kernel.namespaces.empty() ? "::ringmill_msl::" : "") + tokens.output({name, std::min(kernel.parameters, kernel.head.end)});
+    const std::string function = (kernel.namespaces.empty() ? "::ringmill_msl::" : "") +
+                                 tokens.output({name, std::min(kernel.parameters, kernel.head.end)});
     if (kernel.parameters != Token::none) {
         return fmt::format("static constexpr void (*ringmill_function)({}) = &{};",
                            tokens.output(tokens.inside(kernel.parameters)), function);
@@ -135,11 +136,13 @@ Wrapper make_wrapper(const Tokens& tokens, const EntryPoint& entry, const std::v
     text += fmt::format(
         call_and_table, fmt::arg("pointer", kernel_pointer(tokens, kernel)), fmt::arg("buffers", arguments.buffers),
         fmt::arg("arguments", fmt::join(arguments.values, ", ")), fmt::arg("count", arguments.info.size()),
-        fmt::arg("limit", limit), fmt::arg("types", fmt::join(arguments.types, ", ")), fmt::arg("info", fmt::join(arguments.info, ", ")));
+        fmt::arg("limit", limit), fmt::arg("types", fmt::join(arguments.types, ", ")),
+        fmt::arg("info", fmt::join(arguments.info, ", ")));
     text += target == Target::cuda ? cuda_entry(limit, arguments.buffers) : cpu_entry(threads_wait);
     text.append(kernel.namespaces.size(), '}');
     std::replace(text.begin(), text.end(), '\n', ' ');
-    return {tokens.line_directive(kernel.names[0]) + text, runtime::table_bytes(arguments.info.size() + 1) + max_members * sizeof(MemberInfo)};
+    return {tokens.line_directive(kernel.names[0]) + text,
+            runtime::table_bytes(arguments.info.size() + 1) + max_members * sizeof(MemberInfo)};
 }
 
 }  // namespace ringmill::compute::msl

@@ -57,8 +57,8 @@ Parameter read_parameter(const Tokens& tokens, Range range) {
             parameter.source = Parameter::Source::built_in;
             parameter.built_in = attribute.name;
         } else if (attribute.name == "stage_in" || attribute.name.starts_with("imageblock") ||
- attribute.name.find("thread") != std::string::npos) {
- // Any other that is not known is ignored, as C++ asks.
+                   attribute.name.find("thread") != std::string::npos) {
+            // Any other that is not known is ignored, as C++ asks.
             tokens.refuse(attribute.at, fmt::format("the attribute [[{}]] is not supported", attribute.name));
         }
     }

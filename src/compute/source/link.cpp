@@ -36,7 +36,8 @@ std::string link(const std::string& source, const std::vector<std::string>& othe
     std::set<std::string> promised;
     for (const Unit& unit : units) {
         for_each_declaration(unit.declarations, [&](const Declaration& each, bool /*is_member*/) {
-            if (each.kind == Declaration::Kind::function && each.body == Token::none) promised.insert(unit.name_of(each));
+            if (each.kind == Declaration::Kind::function && each.body == Token::none)
+                promised.insert(unit.name_of(each));
         });
     }
 

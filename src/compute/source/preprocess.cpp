@@ -49,9 +49,14 @@ Prelude metal_prelude() {
     for (const char* part : {"base", "matrix", "matrix_types", "packed", "types", "vector", "vector_types"}) {
         prelude.headers[fmt::format("simd/{}.h", part)] = "#include <simd/simd.h>\n";
     }
-    prelude.headers["metal_tensor"] = "#error tensors are not supported\n";
     prelude.headers["TargetConditionals.h"] = "#define TARGET_OS_MAC 1\n#define TARGET_OS_OSX 1\n";
-    prelude.headers["metal_raytracing"] = "";
+    // What these declare is not supported, but a file may use it beside a kernel that does not.
+    for (const char* header : {"metal_raytracing", "metal_tensor", "metal_logging", "metal_mesh",
+                               "CoreImage/CoreImage.h", "RealityKit/RealityKit.h", "SceneKit/scn_metal",
+                               "SwiftUI/SwiftUI_Metal.h", "MetalPerformanceShaders/MetalPerformanceShaders.h",
+                               "MetalPerformancePrimitives/MetalPerformancePrimitives.h"}) {
+        prelude.headers[header] = "#include <metal_stdlib>\n";
+    }
     for (const char* part :
          {"array",      "assert",    "utility",          "functional", "initializer_list", "atomic",
           "common",     "compute",   "geometric",        "graphics",   "integer",          "limits",

@@ -13,10 +13,16 @@ std::optional<std::string_view> unsupported_feature(const Tokens& tokens, size_t
     const Token& token = tokens[i];
     const Token& next = tokens[i + 1];
     if (!token.is_word()) return std::nullopt;
-    const bool is_covered = token.is_any({"texture1d", "texture1d_array", "texture2d", "texture2d_array", "texture3d"});
-    if (is_texture_type(token) && next.is("<") && !is_covered) return "cube, depth, buffer and multisample textures";
+    const bool is_covered = token.is_any({"texture1d", "texture1d_array", "texture2d", "texture2d_array", "texture3d",
+                                          "texturecube", "texture_buffer", "depth2d"});
+    if (is_texture_type(token) && next.is("<") && !is_covered) return "textures of this kind";
+    if ((token.is("tensor") && next.is("<") && tokens[i + 2].is_any({"device", "constant", "threadgroup", "const"})) ||
+        (token.is("mpp") && next.is("::")))
+        return "tensors";
     if (token.is_any({"imageblock", "threadgroup_imageblock"})) return "imageblocks";
-    if (token.is_any({"raytracing", "ray_data"})) return "ray queries";
+    if (token.is_any({"raytracing", "ray_data", "primitive_acceleration_structure", "instance_acceleration_structure",
+                      "acceleration_structure"}))
+        return "ray queries";
     if (token.is_any({"visible_function_table", "intersection_function_table"})) return "function tables";
     if (token.is_any({"command_buffer", "render_command", "compute_command"}) && next.is_word())
         return "indirect commands";
@@ -36,7 +42,8 @@ std::vector<bool> reachable(const Tokens& tokens, const std::vector<Declaration>
         if (graphics_stage(tokens, each) || each.is_instantiation) continue;
         for (const size_t name : each.names) by_name.emplace(tokens[name].text, &each);
         // The library may lead to a specialisation of its own templates.
-        const bool is_unnamed = each.names.empty() || (each.kind == Kind::record && is_library_template(tokens[each.names[0]]));
+        const bool is_unnamed =
+            each.names.empty() || (each.kind == Kind::record && is_library_template(tokens[each.names[0]]));
         if (is_unnamed && !find_unsupported(tokens, each)) pending.push_back(&each);
     }
 

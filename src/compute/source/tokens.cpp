@@ -89,7 +89,8 @@ void Tokens::read_line_marker(std::string_view line, u32& file, u32& number) {
     const size_t quote = line.find('"');
     u32 next = 0;
     const size_t digits = line.find(' ') + 1;
-    if (quote == line.npos || quote <= digits || std::from_chars(&line[digits], &line[quote], next).ec != std::errc()) return;
+    if (quote == line.npos || quote <= digits || std::from_chars(&line[digits], &line[quote], next).ec != std::errc())
+        return;
     number = next - 1;
     const std::string_view name = line.substr(quote + 1, line.rfind('"') - quote - 1);
     if (files_[file] == name) return;

@@ -27,6 +27,7 @@ runtime::KernelSpec GpuKernels::spec(std::string_view name, const StoredForm& st
 
     const bool uses_fp64 = modulus.word_bits() == 32 && device_.has_fast_fp64;
     const StoredForm working(modulus, modulus.word_bits() == 32 && !uses_fp64 ? Form::montgomery : Form::canonical);
+    const bool has_short_rounds = instance_.sbox_degree() == 3 && instance_.addends.size() <= 128;
     runtime::Defines defines = field_defines(modulus);
     defines.set("WIDTH", instance_.width())
         .set("SBOX_DEGREE", instance_.sbox_degree())
@@ -46,9 +47,9 @@ runtime::KernelSpec GpuKernels::spec(std::string_view name, const StoredForm& st
         .set("STORED_ONE", word_literal(modulus, stored.one))
         .set("ENTER_FACTOR", factor_literal(modulus, modulus.multiply(working.one, stored.inverse)))
         .set("LEAVE_FACTOR", factor_literal(modulus, modulus.multiply(stored.one, working.inverse)))
-        .set("FULL_UNROLL", uses_fp64 && instance_.sbox_degree() == 3 && instance_.addends.size() <= 128
-                                ? instance_.full_rounds()
-                                : 1);
+        .set("FULL_UNROLL", !has_short_rounds ? 1
+                            : uses_fp64       ? instance_.full_rounds()
+                                              : 2);
     runtime::KernelSpec kernel{fmt::format("hash/poseidon2/kernels/{}.cl", name), defines,
                                std::bit_floor(std::min<size_t>(device_.max_group_size, 128))};
     // The S-boxes of a round are independent, so a few threads with many registers keep the units busy.

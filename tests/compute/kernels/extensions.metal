@@ -1,4 +1,6 @@
 // What Apple's compiler takes beyond the specification, as ggml, MLX and candle use it.
+#include <SceneKit/scn_metal>
+
 #include "check.h"
 
 struct Block {
@@ -125,6 +127,9 @@ kernel void internals(volatile coherent(device) device atomic_uint* report, cons
     CHECK(__is_valid_simdgroup_type<half2>::value && !__is_valid_simdgroup_type<long>::value);
     CHECK(__metal_simd_sum(3 * one) == 3 && __metal_get_simdgroup_size(ushort()) == 32);
     CHECK(_disjunction<is_same<int, uint>, is_same<remove_addrspace_t<int>, int>>::value);
+    CHECK(pack_float_to_srgb_unorm4x8(float4(0.5, 0, 1, 0.5) * one) == 0x80ff00bc);
+    CHECK(pack_half_to_unorm10a2(unpack_unorm10a2_to_half(0x80300bffu * one)) == 0x80300bffu);
+    NEAR(unpack_unorm4x8_srgb_to_float(188 * one).x, 0.502886f);
     const uniform<int> twice = make_uniform(one) * make_uniform(2);
     CHECK(twice == 2);
 }

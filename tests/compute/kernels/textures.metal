@@ -37,3 +37,15 @@ TEST(shapes, texture2d<half> flat, texture2d_array<float, access::write> layers,
     layers.write(60, uint2(2, 0), 0);
     layers.write(70, uint2(0), 2);
 }
+
+// Face f of the cube has the pixels 4f to 4f + 3.
+TEST(others, texturecube<float> cube, depth2d<float> depths, texture_buffer<float> row) {
+    constexpr sampler sharp, blurred(filter::linear);
+    const auto at = [&](float x, float y, float z) { return cube.sample(sharp, float3(x, y, z) * one).x; };
+    CHECK(float3(at(2, 1, -1), at(-2, 1, -1), at(1, 2, -1)) == float3(1, 4, 9));
+    CHECK(float3(at(1, -2, -1), at(1, -1, 2), at(1, -1, -2)) == float3(15, 19, 22));
+    NEAR(cube.sample(blurred, float3(1, 0, 1)).x, (0 + 2 + 17 + 19) / 4.0f);
+    NEAR(cube.sample(blurred, float3(1, 1, 1)).x, (0 + 11 + 17) / 3.0f);
+    CHECK(cube.read(uint2(one, 0), 5).x == 21 && row.read(one) == float4(2, 3, 0, 1));
+    CHECK(depths.read(uint2(one)) == 7 && depths.sample(blurred, float2(0.5)) == 11.5f);
+}

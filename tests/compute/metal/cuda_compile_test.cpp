@@ -6,7 +6,8 @@ namespace ringmill::test {
 namespace {
 
 TEST(CudaCompile, MetalSource) {
-    for (const char* file : {"types.metal", "edges.metal", "language.metal", "groups.metal", "extensions.metal", "spaces.metal", "matrices.metal", "textures.metal"}) {
+    for (const char* file : {"types.metal", "edges.metal", "language.metal", "groups.metal", "extensions.metal",
+                             "spaces.metal", "matrices.metal", "textures.metal"}) {
         const KernelOptions options{.file = kernel_file(file), .defines = {{"COMPONENT", "float"}}};
         const std::string source = contents_of(options.file);
         for (const std::string& name : Kernel::names_in(source, options)) {
@@ -20,7 +21,8 @@ TEST(CudaCompile, OnlyAKernelOfManyLongProductsKeepsCalls) {
     const std::string source = compute::preprocess(contents_of(kernel_file("long_integers.metal")), {});
     for (const std::string name : {"few", "many"}) {
         const std::string text =
-            compute::msl::translate(source, name, compute::msl::Target::cuda, {}, compute::msl::Missing::refuse).source.text;
+            compute::msl::translate(source, name, compute::msl::Target::cuda, {}, compute::msl::Missing::refuse)
+                .source.text;
         EXPECT_EQ(text.find("noinline)) Long operator *") != text.npos, name == "many");
     }
 }

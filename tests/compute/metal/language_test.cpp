@@ -65,7 +65,8 @@ TEST_P(MetalLanguage, LinkedFilesDefineWhatIsDeclared) {
     const Buffer<i32> x(device, 1);
     Kernel(device, source, "k", options).run(stream, {}, {x});
     EXPECT_EQ(stream.download(x)[0], 106);
-    EXPECT_FAILS(InputError, "absent.metal", Kernel(device, source, "k", {.file = options.file, .linked_files = {"absent.metal"}}));
+    EXPECT_FAILS(InputError, "absent.metal",
+                 Kernel(device, source, "k", {.file = options.file, .linked_files = {"absent.metal"}}));
 }
 
 TEST_P(MetalLanguage, AFailedCheckIsSeen) {

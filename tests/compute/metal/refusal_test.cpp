@@ -15,8 +15,9 @@ void translate(const std::string& source, const KernelOptions& options = {}) {
 
 TEST(MetalRefusals, NameTheFeatureAndItsLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"kernel void k(\ntexturecube<float> t [[texture(0)]]) {}", "source:2: texturecube: cube, depth"},
-        {"\nvoid f() { depth2d<float> d; }\nkernel void k() { f(); }", "source:2: depth2d: cube, depth"},
+        {"kernel void k(\ntexture2d_ms<float> t [[texture(0)]]) {}", "source:2: texture2d_ms: textures of this kind"},
+        {"\nvoid f() { depthcube<float> d; }\nkernel void k() { f(); }", "source:2: depthcube: textures"},
+        {"#include <metal_tensor>\nkernel void k(tensor<device half> t) {}", "source:2: tensor: tensors"},
         {"\nconstant int a[2] = {[1] = 1};\nkernel void k(device int& x) { x = a[0]; }", "source:2: designators"},
         {"kernel void k() {\nthreadgroup int a = 1, b; }", "source:2: a threadgroup variable with an initialiser"},
         {"\nfragment float4 k() { return 0; }", "source:2: fragment: graphics stages"},
@@ -45,7 +46,9 @@ TEST(MetalRefusals, NameTheFeatureAndItsLine) {
 TEST(MetalRefusals, ChoicesByASpaceThatTheSourceDoesNotShow) {
     // The template hides the space of its argument.
     const auto with = [](const std::string& overloads) {
-        translate(overloads + " template <typename P> float via(P p) { return f(p); }\nkernel void k(device float* x) { *x = via(x); }");
+        translate(
+            overloads +
+            " template <typename P> float via(P p) { return f(p); }\nkernel void k(device float* x) { *x = via(x); }");
     };
     for (const char* confused : {
              "float f(const device float*) { return 1; }\nfloat f(thread float*) { return 2; }",
@@ -97,7 +100,8 @@ TEST(MetalRefusals, AMacroThatExplodesIsStopped) {
 TEST(MetalRefusals, DamagedSourceNeverCrashesTheTranslator) {
     Random random(1);
     size_t translated = 0;
-    for (const char* file : {"types.metal", "language.metal", "groups.metal", "extensions.metal", "spaces.metal", "long_integers.metal"}) {
+    for (const char* file :
+         {"types.metal", "language.metal", "groups.metal", "extensions.metal", "spaces.metal", "long_integers.metal"}) {
         const std::string whole = compute::preprocess(contents_of(kernel_file(file)), {.file = kernel_file(file)});
         const std::vector<std::string> names = compute::msl::kernel_names(whole);
         for (int trial = 0; trial < (full() ? 2000 : 100); ++trial) {

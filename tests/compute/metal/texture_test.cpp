@@ -40,7 +40,8 @@ TEST_P(MetalTextures, FormatsConvertAsMetalDoes) {
     EXPECT_EQ(round_trip<std::int8_t>(floats, "rg8snorm", 2, given),
               std::pair(std::vector<std::int8_t>{64, -127, 25, -64},
                         Floats{64 / 127.0F, -1, 0, 1, 25 / 127.0F, -64 / 127.0F, 0, 1}));
-    EXPECT_EQ(round_trip<std::uint16_t>(floats, "r16unorm", 1, given).first, (std::vector<std::uint16_t>{32768, 13107}));
+    EXPECT_EQ(round_trip<std::uint16_t>(floats, "r16unorm", 1, given).first,
+              (std::vector<std::uint16_t>{32768, 13107}));
     EXPECT_EQ(round_trip<std::int16_t>(floats, "rg16snorm", 2, given).first,
               (std::vector<std::int16_t>{16384, -32767, 6553, -16384}));
     EXPECT_EQ(round_trip<std::uint16_t>(floats, "rg16float", 2, given),
@@ -75,7 +76,8 @@ std::optional<i64> addressed(i64 i, i64 size, Sampler::Address mode) {
 
 struct Image {
     /// Its first channel. An axis past `axes` is the layer.
-    [[nodiscard]] double sample(const Sampler& how, const Colour& point, size_t axes, size_t axis = 0, i64 index = 0) const {
+    [[nodiscard]] double sample(const Sampler& how, const Colour& point, size_t axes, size_t axis = 0,
+                                i64 index = 0) const {
         if (axis == 3) return pixels[index];
         const i64 step = axis == 0 ? 1 : axis == 1 ? size[0] : size[0] * size[1];
         if (axis >= axes) {
@@ -85,7 +87,9 @@ struct Image {
         const auto at = [&](double i) {
             const std::optional<i64> place = addressed(static_cast<i64>(i), size[axis], how.address[axis]);
             if (place) return sample(how, point, axes, axis + 1, index + step * *place);
-            return how.address[axis] == Sampler::Address::clamp_to_border && how.border == Sampler::Border::opaque_white ? 1.0 : 0.0;
+            return how.address[axis] == Sampler::Address::clamp_to_border && how.border == Sampler::Border::opaque_white
+                       ? 1.0
+                       : 0.0;
         };
         const double u = point[axis] * (how.normalized ? static_cast<double>(size[axis]) : 1);
         if (how.filter == Sampler::Filter::nearest) return at(std::floor(u));
@@ -105,7 +109,8 @@ TEST_P(MetalTextures, SamplesFollowEverySampler) {
         const Kernel sample = kernel(name);
         Image image{size, std::vector<float>(size[0] * size[1] * size[2])};
         for (float& pixel : image.pixels) pixel = static_cast<float>(random.below(100));
-        const Texture texture(stream.upload(image.pixels), "r32float", {size_t(size[0]), size_t(size[1]), size_t(size[2])});
+        const Texture texture(stream.upload(image.pixels), "r32float",
+                              {size_t(size[0]), size_t(size[1]), size_t(size[2])});
         for (int trial = 0; trial < 100; ++trial) {
             Sampler how{Sampler::Filter(random.below(2)), {}, random.below(2) == 0, Sampler::Border(random.below(3))};
             for (Sampler::Address& mode : how.address) mode = Sampler::Address(random.below(6));
@@ -138,19 +143,33 @@ TEST_P(MetalTextures, SizesEdgesAndConstantSamplers) {
     EXPECT_EQ(stream.download(written), pixels);
 }
 
+TEST_P(MetalTextures, CubesDepthsAndBuffers) {
+    std::vector<float> pixels(24);
+    std::iota(pixels.begin(), pixels.end(), 0);
+    const Buffer<float> x = stream.upload(pixels);
+    const Buffer<u32> report = stream.upload(std::vector<u32>(2));
+    const Kernel others = kernel("others");
+    const Texture flat(x, "r32float", {6, 4});
+    const Texture row(x, "rg32float", {12});
+    others.run(stream, {}, {report, 1, Texture(x, "r32float", {2, 2, 6}), flat, row});
+    EXPECT_EQ(stream.download(report), (std::vector<u32>{6, 0}));
+    EXPECT_FAILS(InputError, "six square faces", others.bind({}, {report, 1, flat, flat, row}));
+}
+
 TEST_P(MetalTextures, WrongArgumentsAreNamed) {
     const Buffer<float> x(device, 12);
     EXPECT_FAILS(InputError, "'rgb8unorm' is not a pixel format", Texture(x, "rgb8unorm", {16}));
     EXPECT_FAILS(InputError, "'r32unorm' is not a pixel format", Texture(x, "r32unorm", {12}));
     EXPECT_FAILS(InputError, "take 44 bytes, but the buffer has 48", Texture(x, "r32float", {11}));
-    EXPECT_FAILS(InputError, "from 1 to 65536 pixels, not 0", Texture(x, "r32float", {12, 0}));
+    EXPECT_FAILS(InputError, "from 1 to 268435456 pixels, not 0", Texture(x, "r32float", {12, 0}));
     const Kernel sample = kernel("sample_2d");
     const Texture flat(x, "r32float", {4, 3});
     const auto bind = [&](const KernelArgument& a, const KernelArgument& b) { return sample.bind({}, {x, a, b}); };
     EXPECT_FAILS(InputError, "image: it takes a texture, not a buffer", bind(x, Sampler{}));
     EXPECT_FAILS(InputError, "how: it takes a sampler, not a texture", bind(flat, flat));
     EXPECT_FAILS(InputError, "cannot be those of r32uint", bind(Texture(x, "r32uint", {12}), Sampler{}));
-    EXPECT_FAILS(InputError, "2 dimensions, but the texture is 2 x 3 x 2", bind(Texture(x, "r32float", {2, 3, 2}), Sampler{}));
+    EXPECT_FAILS(InputError, "two dimensions, but the texture is 2 x 3 x 2",
+                 bind(Texture(x, "r32float", {2, 3, 2}), Sampler{}));
 }
 
 }  // namespace

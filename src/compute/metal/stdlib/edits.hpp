@@ -3,8 +3,8 @@
 
 namespace ringmill_msl::_detail {
 
-// ../conditionals.cpp. A short float converts to and from the other numbers, so C++ finds no type for a ?: between them.
-// Each arm becomes the right side of a comma, which gives it Metal's common type in just that case.
+// ../conditionals.cpp. A short float converts to and from the other numbers, so C++ finds no type for a ?: between
+// them. Each arm becomes the right side of a comma, which gives it Metal's common type in just that case.
 template <typename Other>
 struct Beside {};
 
@@ -14,7 +14,8 @@ using Bare = metal::remove_cv_t<metal::remove_reference_t<T>>;
 template <typename A, typename B>
 constexpr bool outranks = (is_any<A, float> && (is_short<B> || is_integer<B>)) || (is_short<A> && is_integer<B>);
 
-template <typename Other, typename T, enable_if_t<outranks<Bare<Other>, T> && (is_short<Bare<Other>> || is_short<T>), int> = 0>
+template <typename Other, typename T,
+          enable_if_t<outranks<Bare<Other>, T> && (is_short<Bare<Other>> || is_short<T>), int> = 0>
 constexpr Bare<Other> operator,(Beside<Other>, T x) {
     return x;
 }
@@ -25,7 +26,13 @@ using Either = conditional_t<outranks<Bare<B>, Bare<A>>, B, A>;
 
 // An arm that is the literal 0, which may be a null pointer.
 template <typename Other, typename T = Bare<Other>>
-using Zero = conditional_t<is_short<T>, T, conditional_t<metal::is_pointer_v<decltype(+metal::declval<conditional_t<__is_class(T) || __is_union(T) || __is_enum(T) || is_any<T, void, metal::nullptr_t>, int, Other>>())>, metal::nullptr_t, int>>;
+using Zero = conditional_t<
+    is_short<T>, T,
+    conditional_t<
+        metal::is_pointer_v<decltype(+metal::declval<conditional_t<__is_class(T) || __is_union(T) || __is_enum(T) ||
+                                                                       is_any<T, void, metal::nullptr_t>,
+                                                                   int, Other>>())>,
+        metal::nullptr_t, int>>;
 
 // ../overloads.cpp. A call's set of numbers converts to each function's number that is in it.
 template <ulong numbers>

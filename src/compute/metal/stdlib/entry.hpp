@@ -20,7 +20,7 @@ using Pointee = metal::remove_cv_t<
 
 // clang-format off
 template <typename T, typename = void> constexpr bool is_texture = false;
-template <typename T> constexpr bool is_texture<T, metal::void_t<decltype(T::ringmill_dimensions)>> = true;
+template <typename T> constexpr bool is_texture<T, metal::void_t<decltype(T::ringmill_kind)>> = true;
 template <typename T, typename = void> constexpr bool is_sampler = false;
 template <typename T> constexpr bool is_sampler<T, metal::void_t<typename T::RingmillSampler>> = true;
 
@@ -51,7 +51,8 @@ template <typename P, typename T = conditional_t<is_any<Pointee<P>, void>, char,
 constexpr ringmill::runtime::ParameterInfo facts_of(uint slot) {
     using ParameterInfo = ringmill::runtime::ParameterInfo;
     return {slot, metal::is_pointer_v<P> ? ParameterInfo::pointer : ParameterInfo::reference, sizeof(T), alignof(T),
-            holds_resources<T> ? ParameterInfo::resources : is_real<T>                                   ? ParameterInfo::real
+            holds_resources<T>                           ? ParameterInfo::resources
+            : is_real<T>                                 ? ParameterInfo::real
             : is_integer<T> && !is_any<Pointee<P>, void> ? ParameterInfo::integer
                                                          : ParameterInfo::other};
 }

@@ -1,4 +1,4 @@
-// The geometric functions, and those that pack a vector into a word.
+// The geometric functions.
 #include "compute/metal/stdlib/functions.hpp"
 
 namespace ringmill_msl::metal {
@@ -57,19 +57,5 @@ template <typename A, typename B, typename C, typename T = _detail::Real<A, B, C
 constexpr T faceforward(A normal, B incident, C reference) {
     return dot(reference, incident) < 0 ? T(normal) : -normal;
 }
-
-#define RINGMILL_PACK(name, Packed, N, lowest)                                                           \
-    inline uint pack_float_to_##name(vec<float, N> x) {                                                  \
-        return as_type<uint>(vec<Packed, N>(rint(clamp(x, lowest, 1) * numeric_limits<Packed>::max()))); \
-    }                                                                                                    \
-    inline vec<float, N> unpack_##name##_to_float(uint x) {                                              \
-        return max(vec<float, N>(as_type<vec<Packed, N>>(x)) / numeric_limits<Packed>::max(), lowest);   \
-    }                                                                                                    \
-    inline uint pack_half_to_##name(vec<half, N> x) { return pack_float_to_##name(vec<float, N>(x)); }   \
-    inline vec<half, N> unpack_##name##_to_half(uint x) { return vec<half, N>(unpack_##name##_to_float(x)); }
-RINGMILL_PACK(unorm4x8, uchar, 4, 0)
-RINGMILL_PACK(snorm4x8, char, 4, -1)
-RINGMILL_PACK(unorm2x16, ushort, 2, 0)
-RINGMILL_PACK(snorm2x16, short, 2, -1)
 
 }  // namespace ringmill_msl::metal

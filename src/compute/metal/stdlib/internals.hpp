@@ -4,6 +4,8 @@
 namespace ringmill_msl {
 
 // The last argument of these chooses between fast and precise, and both are precise here.
+constexpr int __METAL_FAST_MATH__ = 1, __METAL_MAYBE_FAST_MATH__ = 0, __METAL_PRECISE_MATH__ = 0;
+
 // clang-format off
 #define RINGMILL_OF_ONE(X) \
     X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(ceil) X(cos) X(cosh) X(cospi) X(exp) X(exp10) X(exp2) \

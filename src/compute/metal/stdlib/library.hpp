@@ -4,13 +4,14 @@
 #include "compute/metal/stdlib/internals.hpp"
 #include "compute/metal/stdlib/matrices.hpp"
 #include "compute/metal/stdlib/members.hpp"
+#include "compute/metal/stdlib/packing.hpp"
 #include "compute/metal/stdlib/precision.hpp"
 #include "compute/metal/stdlib/scopes.hpp"
 #include "compute/metal/stdlib/simd_matrices.hpp"
 
 // Its names, such as `filter` and `level`, are common in kernels that have no textures.
 #if RINGMILL_HAS_TEXTURES
-#include "compute/metal/stdlib/textures.hpp"
+#include "compute/metal/stdlib/cubes.hpp"
 #endif
 
 // A kernel may fill these in for a host to read.

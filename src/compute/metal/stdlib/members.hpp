@@ -1,5 +1,5 @@
 // The trees of the parameters that hold pointers, textures or samplers, from which the host lays their arguments out.
-#include "compute/kernels/resources.hpp"
+#include "compute/kernels/members.hpp"
 #include "compute/metal/stdlib/entry.hpp"
 
 namespace ringmill_msl::_detail {
@@ -46,11 +46,8 @@ template <typename T>
 struct Holding {
     template <typename Add>
     static constexpr void describe(uint offset, Add& add) {
-        using Info = ringmill::runtime::ParameterInfo;
         if constexpr (is_texture<T>) {
-            using C = typename T::Component;
-            const Info info{0, Info::value, !is_unsigned<C>, 0, is_real<C> ? Info::real : Info::integer};
-            add(MemberInfo{MemberInfo::texture, offset, sizeof(T), T::ringmill_dimensions, info});
+            add(MemberInfo{MemberInfo::texture, offset, sizeof(T), 0, {}, T::ringmill_kind});
         } else if constexpr (is_sampler<T>) {
             add(MemberInfo{MemberInfo::sampler, offset, sizeof(T), 0, {}});
         } else {

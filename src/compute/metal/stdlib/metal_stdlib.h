@@ -8,9 +8,6 @@
 #define __HAVE_SIMDGROUP_REDUCTION__ 1
 #define __HAVE_QUADGROUP__ 1
 #define __HAVE_ATOMIC_FLOAT__ 1
-#define __METAL_FAST_MATH__ 1
-#define __METAL_MAYBE_FAST_MATH__ 0
-#define __METAL_PRECISE_MATH__ 0
 #define assert(condition) ((void)0)
 #define NULL nullptr
 

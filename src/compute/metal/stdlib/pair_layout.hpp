@@ -1,5 +1,5 @@
-// A layout for simd_matrices.hpp in which a lane holds two adjacent elements of a row. Metal's specification leaves open
-// which two, but kernels that look at them count on Apple's choice. From the top, the bits of a lane's number are:
+// A layout for simd_matrices.hpp in which a lane holds two adjacent elements of a row. Metal's specification leaves
+// open which two, but kernels that look at them count on Apple's choice. From the top, the bits of a lane's number are:
 //
 //   Apple's GPUs     | row, bit 2 | column, bit 2 | row, bits 1 and 0 | column, bit 1 |
 //   tensor cores     | row, bits 2 to 0 | column, bits 2 and 1 |
@@ -38,7 +38,8 @@ inline void load_rows(Storage<T>& own, const T* from, ulong stride) {
     using Both = _detail::Unsigned<sizeof own>;
     const Bits* first = reinterpret_cast<const Bits*>(from + own_row() * stride + own_column());
     const bool is_aligned = (reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof own == 0;
-    own = as_type<Storage<T>>(is_aligned ? *reinterpret_cast<const Both*>(first) : first[0] | Both{first[1]} << 8 * sizeof(T));
+    own = as_type<Storage<T>>(is_aligned ? *reinterpret_cast<const Both*>(first)
+                                         : first[0] | Both{first[1]} << 8 * sizeof(T));
 }
 
 inline void finish_access() { _target::simd_barrier(_target::all_lanes()); }

@@ -1,17 +1,14 @@
 // The conversions between a texture's stored pixels and a kernel's colours, by section 7.7 of Metal's specification.
-#include "compute/kernels/resources.hpp"
-#include "compute/metal/stdlib/functions.hpp"
+#include "compute/metal/stdlib/packing.hpp"
+#include "runtime/kernels/texture_info.hpp"
 
 namespace ringmill_msl::_detail {
 
-using ringmill::compute::PixelFormat;
+using ringmill::runtime::PixelFormat;
 
 // A channel as a kernel computes with it: float, int or uint.
 template <typename T>
 using Channel = conditional_t<is_real<T>, float, conditional_t<is_unsigned<T>, uint, int>>;
-
-inline float from_srgb(float x) { return x <= 0.04045f ? x / 12.92f : metal::pow((x + 0.055f) / 1.055f, 2.4f); }
-inline float to_srgb(float x) { return x < 0.0031308f ? x * 12.92f : 1.055f * metal::pow(x, 1 / 2.4f) - 0.055f; }
 
 inline uint largest_stored(PixelFormat format) {
     const bool has_sign = format.encoding == PixelFormat::snorm || format.encoding == PixelFormat::sint;

@@ -1,6 +1,6 @@
 // Samplers, and the pixels that they pick along one axis.
-#include "compute/kernels/resources.hpp"
 #include "compute/metal/stdlib/functions.hpp"
+#include "runtime/kernels/texture_info.hpp"
 
 namespace ringmill_msl::metal {
 
@@ -22,9 +22,14 @@ struct max_anisotropy {
     constexpr max_anisotropy(int) {}
 };
 
+struct lod_clamp {
+    constexpr lod_clamp(float least, float most) : lowest(least), highest(most) {}
+    float lowest, highest;
+};
+
 struct sampler {
     using RingmillSampler = void;
-    using State = ringmill::compute::SamplerState;
+    using State = ringmill::runtime::SamplerState;
 
     constexpr sampler() = default;
 
@@ -32,6 +37,7 @@ struct sampler {
     constexpr sampler(First first, Rest... rest) {
         set(first);
         (set(rest), ...);
+        (limit(rest), ...);
     }
 
     State state{};
@@ -49,7 +55,16 @@ private:
     constexpr void set(mag_filter kind) { state.magnifies_linearly = kind == mag_filter::linear; }
     constexpr void set(min_filter kind) { state.minifies_linearly = kind == min_filter::linear; }
 
-    // A texture here has one level, and is not one of depths.
+    // Limits that keep a sample at level 0, or above it, leave one filter.
+    constexpr void set(lod_clamp) {}
+    constexpr void limit(lod_clamp limits) {
+        if (limits.lowest > 0) state.magnifies_linearly = state.minifies_linearly;
+        if (limits.highest <= 0) state.minifies_linearly = state.magnifies_linearly;
+    }
+    template <typename Other>
+    constexpr void limit(Other) {}
+
+    // A texture here has one level, and no function that compares.
     constexpr void set(mip_filter) {}
     constexpr void set(compare_func) {}
     constexpr void set(max_anisotropy) {}
@@ -66,16 +81,21 @@ struct level {
 namespace ringmill_msl::_detail {
 
 // Brings a pixel's number within the size, or gives -1 for the border.
-inline int wrap(int i, int size, ringmill::compute::SamplerState::Address mode) {
-    using State = ringmill::compute::SamplerState;
+inline int wrap(int i, int size, ringmill::runtime::SamplerState::Address mode) {
+    using State = ringmill::runtime::SamplerState;
     if (i >= 0 && i < size) return i;
     const int reflected = i < 0 ? -1 - i : i;
     switch (mode) {
-        case State::clamp_to_edge: return i < 0 ? 0 : size - 1;
-        case State::repeat: return i < 0 ? size - 1 - reflected % size : i % size;
-        case State::mirrored_repeat: return metal::min(reflected % (2 * size), 2 * size - 1 - reflected % (2 * size));
-        case State::mirror_clamp_to_edge: return metal::min(reflected, size - 1);
-        default: return -1;
+        case State::clamp_to_edge:
+            return i < 0 ? 0 : size - 1;
+        case State::repeat:
+            return i < 0 ? size - 1 - reflected % size : i % size;
+        case State::mirrored_repeat:
+            return metal::min(reflected % (2 * size), 2 * size - 1 - reflected % (2 * size));
+        case State::mirror_clamp_to_edge:
+            return metal::min(reflected, size - 1);
+        default:
+            return -1;
     }
 }
 

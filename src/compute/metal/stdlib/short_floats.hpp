@@ -57,7 +57,8 @@ struct Short {
     // A class that converts to another number. As an implicit conversion this would make calls ambiguous.
     template <typename T>
     using IfConverts = enable_if_t<metal::is_convertible_v<enable_if_t<__is_class(T) && !is_short<T>, T>, float> &&
-                                       !has_conversion<T, Short>, int>;
+                                       !has_conversion<T, Short>,
+                                   int>;
     template <typename T, IfConverts<T> = 0>
     explicit constexpr Short(T x) : Short(static_cast<float>(x)) {}
     template <typename T, IfConverts<T> = 0>
@@ -115,7 +116,8 @@ struct numeric_limits : _numeric_limits_impl<remove_cv_t<T>> {};
 
 template <typename T>
 struct _numeric_limits_impl<T, enable_if_t<_detail::is_integer<T>>> {
-    static constexpr bool is_integer = true, is_signed = !_detail::is_unsigned<T>, has_infinity = false, has_quiet_NaN = false;
+    static constexpr bool is_integer = true, is_signed = !_detail::is_unsigned<T>, has_infinity = false,
+                          has_quiet_NaN = false;
     static constexpr int digits = is_same_v<T, bool> ? 1 : 8 * sizeof(T) - is_signed;
     static constexpr T max() { return ~ulong{0} >> (64 - digits); }
     static constexpr T min() { return is_signed ? -max() - 1 : 0; }

@@ -30,13 +30,14 @@ inline float2 from_tensor_cores(float2 own) {
     return RINGMILL_SEES_ELEMENTS ? pair_from(own_row() * 4 + own_column() / 2, own) : own;
 }
 
-// The smallest product has 16 rows (PTX ISA, "Matrix fragments for mma.m16n8k8"), and the lower 8 are left zero. It
-// takes its right factor by columns.
+// The smallest product has 16 rows (PTX ISA, "Matrix fragments for mma.m16n8k8"). The lower 8 are whatever their
+// registers hold, and reach no other row. It takes its right factor by columns.
 #define RINGMILL_MMA(type)                                                                                  \
-    asm volatile("{ .reg .f32 unused<2>; mma.sync.aligned.m16n8k8.row.col.f32." type "." type ".f32"        \
-                 " {%0, %1, unused0, unused1}, {%2, %4}, {%3}, {%0, %1, %5, %5}; }"                         \
+    asm volatile("{ .reg .f32 lower<2>; .reg .b32 any; mma.sync.aligned.m16n8k8.row.col.f32." type "." type \
+                 ".f32"                                                                                     \
+                 " {%0, %1, lower0, lower1}, {%2, any}, {%3}, {%0, %1, lower0, lower1}; }"                  \
                  : "+f"(sum.x), "+f"(sum.y)                                                                 \
-                 : "r"(rows), "r"(columns), "r"(0), "f"(0.0f))
+                 : "r"(rows), "r"(columns))
 
 template <typename Pair>
 inline float2 tensor_product(float2 sum, Pair a, Pair b) {

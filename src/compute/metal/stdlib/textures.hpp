@@ -1,5 +1,6 @@
 // Textures of one level, whose pixels are in an ordinary buffer. A read outside one gives zero, and a write there does
 // nothing.
+#include "compute/metal/stdlib/entry.hpp"
 #include "compute/metal/stdlib/pixels.hpp"
 #include "compute/metal/stdlib/samplers.hpp"
 
@@ -14,25 +15,30 @@ namespace ringmill_msl::_detail {
 
 using metal::access;
 
+using ringmill::runtime::TextureKind;
+
 // A coordinate has `axes` numbers, and an array's layer follows them.
-template <typename T, access mode, int axes, bool has_layers>
+template <typename T, access mode, int axes, bool has_layers, TextureKind::Shape shape = TextureKind::Shape(axes - 1)>
 struct TextureBase {
     static_assert(is_any<T, float, half, int, uint, short, ushort>, "a texture cannot have components of that type");
 
-    using Component = T;
     using Colour = metal::vec<T, 4>;
     template <typename Lane>
     using Point = conditional_t<axes == 1, Lane, metal::vec<Lane, axes == 1 ? 2 : axes>>;
-    static constexpr uint ringmill_dimensions = axes + has_layers;
+    static constexpr TextureKind ringmill_kind{shape,
+                                               is_real<T>       ? TextureKind::reals
+                                               : is_unsigned<T> ? TextureKind::naturals
+                                                                : TextureKind::integers,
+                                               has_layers, mode == access::write || mode == access::read_write};
 
     uint get_width(uint lod = 0) const { return side(0, lod); }
     uint get_height(uint lod = 0) const { return side(1, lod); }
     uint get_depth(uint lod = 0) const { return side(2, lod); }
-    uint get_array_size() const { return view.size[axes]; }
+    uint get_array_size() const { return view.size[axes] / (shape == TextureKind::cube ? 6 : 1); }
     uint get_num_mip_levels() const { return 1; }
     void fence() const { _target::fence(); }
 
-    ringmill::compute::TextureView view;
+    ringmill::runtime::TextureView view;
 
 protected:
     using Exact = metal::vec<Channel<T>, 4>;
@@ -46,7 +52,7 @@ protected:
 
     template <typename P>
     void write_at(Colour colour, P point, uint layer, uint lod) const {
-        static_assert(mode == access::write || mode == access::read_write, "the texture's access does not let it be written");
+        static_assert(ringmill_kind.is_written, "the texture's access does not let it be written");
         char* pixel = find(place_of(point, layer));
         for (int i = 0; i < 4; ++i) {
             if (pixel != nullptr && lod == 0 && i < view.format.channels)
@@ -69,14 +75,14 @@ protected:
     }
 
     // The four pixels of a linear sample, counter-clockwise from the lower left.
-    Colour gather_at(metal::sampler how, Point<float> point, uint layer, Point<int> offset, metal::component which) const {
+    Colour gather_at(metal::sampler how, Point<float> point, uint layer, Point<int> offset,
+                     metal::component which) const {
         Between around[axes];
         locate(around, how, point, offset, true);
         const auto of = [&](int bits) { return corner(how, around, layer, bits)[static_cast<int>(which)]; };
         return Colour(of(2), of(3), of(1), of(0));
     }
 
-private:
     uint side(int axis, uint lod) const { return metal::max(view.size[axis] >> metal::min(lod, 31u), 1u); }
 
     template <typename P>
@@ -84,7 +90,7 @@ private:
         static_assert(axes > 1 || lanes_of<P> == 1, "the coordinate is one number");
         uint3 place = 0;
         for (int i = 0; i < axes; ++i) place[i] = lane(point, i);
-        if (has_layers) place[axes] = layer;
+        if (has_layers || shape == TextureKind::cube) place[axes] = layer;
         return place;
     }
 
@@ -95,7 +101,8 @@ private:
     }
 
     Exact load(const char* pixel) const {
-        return colour_of<Channel<T>>(view.format, [&](int i) { return load_channel<Channel<T>>(pixel, view.format, i); });
+        return colour_of<Channel<T>>(view.format,
+                                     [&](int i) { return load_channel<Channel<T>>(pixel, view.format, i); });
     }
 
     Exact border(bool is_opaque, bool is_white) const {
@@ -112,7 +119,7 @@ private:
 
     // Bit i says whether it is the pixel after the point on axis i.
     Exact corner(metal::sampler how, const Between* around, uint layer, int bits) const {
-        using State = ringmill::compute::SamplerState;
+        using State = ringmill::runtime::SamplerState;
         uint3 place = 0;
         if (has_layers) place[axes] = metal::min(layer, view.size[axes] - 1);
         for (int i = 0; i < axes && view.pixels != nullptr; ++i) {
@@ -130,38 +137,38 @@ template <typename T, access mode, int axes, bool has_layers>
 struct Texture;
 
 // The functions of an array take a layer after the coordinate, and are otherwise the same.
-#define RINGMILL_TEXTURE(has_layers, layer, ...)                                                                      \
-    template <typename T, access mode, int axes>                                                                      \
-    struct Texture<T, mode, axes, has_layers> : TextureBase<T, mode, axes, has_layers> {                              \
-        using Base = TextureBase<T, mode, axes, has_layers>;                                                          \
-        using Colour = typename Base::Colour;                                                                         \
-        using Whole = typename Base::template Point<uint>;                                                            \
-        using Narrow = typename Base::template Point<ushort>;                                                         \
-        using Point = typename Base::template Point<float>;                                                           \
-        using Offset = typename Base::template Point<int>;                                                            \
-                                                                                                                      \
-        Colour read(Whole at, __VA_ARGS__ uint lod = 0) const { return this->read_at(at, layer, lod); }               \
-        template <typename P, enable_if_t<is_any<P, Narrow>, int> = 0>                                                \
-        Colour read(P at, __VA_ARGS__ uint lod = 0) const {                                                           \
-            return this->read_at(at, layer, lod);                                                                     \
-        }                                                                                                             \
-        void write(Colour x, Whole at, __VA_ARGS__ uint lod = 0) const { this->write_at(x, at, layer, lod); }         \
-        template <typename P, enable_if_t<is_any<P, Narrow>, int> = 0>                                                \
-        void write(Colour x, P at, __VA_ARGS__ uint lod = 0) const {                                                  \
-            this->write_at(x, at, layer, lod);                                                                        \
-        }                                                                                                             \
-        Colour sample(metal::sampler how, Point at, __VA_ARGS__ Offset offset = 0) const {                            \
-            return this->sample_at(how, at, layer, 0, offset);                                                        \
-        }                                                                                                             \
-        template <typename L, enable_if_t<is_any<L, metal::level>, int> = 0>                                          \
-        Colour sample(metal::sampler how, Point at, __VA_ARGS__ L level, Offset offset = 0) const {                   \
-            return this->sample_at(how, at, layer, level.lod, offset);                                                \
-        }                                                                                                             \
-        Colour gather(metal::sampler how, Point at, __VA_ARGS__ Offset offset = 0,                                    \
-                      metal::component which = metal::component::x) const {                                           \
-            static_assert(axes == 2, "only a texture of two dimensions has gather");                                  \
-            return this->gather_at(how, at, layer, offset, which);                                                    \
-        }                                                                                                             \
+#define RINGMILL_TEXTURE(has_layers, layer, ...)                                                              \
+    template <typename T, access mode, int axes>                                                              \
+    struct Texture<T, mode, axes, has_layers> : TextureBase<T, mode, axes, has_layers> {                      \
+        using Base = TextureBase<T, mode, axes, has_layers>;                                                  \
+        using Colour = typename Base::Colour;                                                                 \
+        using Whole = typename Base::template Point<uint>;                                                    \
+        using Narrow = typename Base::template Point<ushort>;                                                 \
+        using Point = typename Base::template Point<float>;                                                   \
+        using Offset = typename Base::template Point<int>;                                                    \
+                                                                                                              \
+        Colour read(Whole at, __VA_ARGS__ uint lod = 0) const { return this->read_at(at, layer, lod); }       \
+        template <typename P, enable_if_t<is_any<P, Narrow>, int> = 0>                                        \
+        Colour read(P at, __VA_ARGS__ uint lod = 0) const {                                                   \
+            return this->read_at(at, layer, lod);                                                             \
+        }                                                                                                     \
+        void write(Colour x, Whole at, __VA_ARGS__ uint lod = 0) const { this->write_at(x, at, layer, lod); } \
+        template <typename P, enable_if_t<is_any<P, Narrow>, int> = 0>                                        \
+        void write(Colour x, P at, __VA_ARGS__ uint lod = 0) const {                                          \
+            this->write_at(x, at, layer, lod);                                                                \
+        }                                                                                                     \
+        Colour sample(metal::sampler how, Point at, __VA_ARGS__ Offset offset = 0) const {                    \
+            return this->sample_at(how, at, layer, 0, offset);                                                \
+        }                                                                                                     \
+        template <typename L, enable_if_t<is_any<L, metal::level>, int> = 0>                                  \
+        Colour sample(metal::sampler how, Point at, __VA_ARGS__ L level, Offset offset = 0) const {           \
+            return this->sample_at(how, at, layer, level.lod, offset);                                        \
+        }                                                                                                     \
+        Colour gather(metal::sampler how, Point at, __VA_ARGS__ Offset offset = 0,                            \
+                      metal::component which = metal::component::x) const {                                   \
+            static_assert(axes == 2, "only a texture of two dimensions has gather");                          \
+            return this->gather_at(how, at, layer, offset, which);                                            \
+        }                                                                                                     \
     }
 RINGMILL_TEXTURE(false, 0, );
 RINGMILL_TEXTURE(true, layer, uint layer, );
@@ -178,8 +185,31 @@ template <typename T, access mode = access::sample> using texture2d_array = _det
 template <typename T, access mode = access::sample> using texture3d = _detail::Texture<T, mode, 3, false>;
 // clang-format on
 
-template <typename T, access mode, int axes, bool has_layers>
-inline bool is_null_texture(const _detail::Texture<T, mode, axes, has_layers>& texture) {
+template <typename T, access mode = access::read>
+struct texture_buffer : _detail::TextureBase<T, mode, 1, false, _detail::TextureKind::buffer> {
+    vec<T, 4> read(uint at) const { return this->read_at(at, 0, 0); }
+    void write(vec<T, 4> x, uint at) const { this->write_at(x, at, 0, 0); }
+};
+
+template <typename T, access mode = access::sample>
+struct depth2d : _detail::TextureBase<T, mode, 2, false, _detail::TextureKind::depths> {
+    T read(uint2 at, uint lod = 0) const { return this->read_at(at, 0, lod).x; }
+    template <typename P, enable_if_t<is_same_v<P, ushort2>, int> = 0>
+    T read(P at, uint lod = 0) const {
+        return read(uint2(at), lod);
+    }
+    T sample(sampler how, float2 at, int2 offset = 0) const { return this->sample_at(how, at, 0, 0, offset).x; }
+    template <typename L, enable_if_t<is_same_v<L, level>, int> = 0>
+    T sample(sampler how, float2 at, L above, int2 offset = 0) const {
+        return this->sample_at(how, at, 0, above.lod, offset).x;
+    }
+    vec<T, 4> gather(sampler how, float2 at, int2 offset = 0) const {
+        return this->gather_at(how, at, 0, offset, component::x);
+    }
+};
+
+template <typename T, enable_if_t<_detail::is_texture<T>, int> = 0>
+inline bool is_null_texture(const T& texture) {
     return texture.view.pixels == nullptr;
 }
 

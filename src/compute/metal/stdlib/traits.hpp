@@ -199,7 +199,8 @@ struct array {
 
 template <typename T>
 struct array_ref {
-    constexpr array_ref(const T* elements = nullptr, size_t length = 0) : first(elements), count(length) {}
+    constexpr array_ref() : array_ref(nullptr, 0) {}
+    constexpr array_ref(const T* elements, size_t length) : first(elements), count(length) {}
     template <size_t N>
     constexpr array_ref(const T (&elements)[N]) : first(elements), count(N) {}
     template <size_t N>

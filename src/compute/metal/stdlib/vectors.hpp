@@ -60,15 +60,15 @@ struct Selection {
     }
 
 // The same two functions, for a user's struct that has a field with a swizzle's name.
-#define RINGMILL_MEMBER(name, field)                                    \
-public:                                                          \
-    constexpr decltype(field)& ringmill_get_##name() { return field; }       \
+#define RINGMILL_MEMBER(name, field)                                               \
+public:                                                                            \
+    constexpr decltype(field)& ringmill_get_##name() { return field; }             \
     constexpr const decltype(field)& ringmill_get_##name() const { return field; } \
     constexpr decltype(field)& ringmill_set_##name() { return field; }
 
 // And for one lane, if an anonymous struct has a field of its name.
-#define RINGMILL_LANE(name) \
-    constexpr T& ringmill_get_##name() { return this->name; }       \
+#define RINGMILL_LANE(name)                                               \
+    constexpr T& ringmill_get_##name() { return this->name; }             \
     constexpr const T& ringmill_get_##name() const { return this->name; } \
     constexpr T& ringmill_set_##name() { return this->name; }
 

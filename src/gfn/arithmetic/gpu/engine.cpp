@@ -141,13 +141,14 @@ private:
         staging_.send(multipliers_.slice(0, multipliers.size()).as<std::byte>(), std::as_bytes(multipliers));
     }
 
-    /// A kernel takes up to three seconds. So they are compiled side by side, while the tables and a test's other engine
-    /// are made, and a launch waits only for its own.
+    /// A kernel takes up to three seconds. So they are compiled side by side, while the tables and a test's other
+    /// engine are made, and a launch waits only for its own.
     [[nodiscard]] std::future<void> start_compiling() const {
         return std::async(std::launch::async | std::launch::deferred, [this] {
             std::vector<const Kernel*> kernels{&square_rows_, &multiply_rows_, &merge_strips_, &split_strips_};
             if (can_fuse()) kernels.insert(kernels.begin() + 1, &fused_strips_);
-            for (const Division& division : divisions_) kernels.insert(kernels.end(), {&division.split, &division.merge});
+            for (const Division& division : divisions_)
+                kernels.insert(kernels.end(), {&division.split, &division.merge});
             Kernel::prepare(kernels);
         });
     }

@@ -58,12 +58,17 @@ INLINE word power_of_two_beside(word part) {
 // x / 2^k. The low bits of x are multiplied by -part, and the rest are shifted.
 INLINE word halved(word x, word power, word part) { return resume(x / power - x % power * part); }
 
+// Whether P is so near 2^31 that, for a value below 32 P, the quotient by 2^31 leaves a remainder by P below 2P.
+#define SHIFT_DIVIDES (0x80000000 + 32 * (0x80000000 - (u64)P) <= 2 * (u64)P)
+
 INLINE lazy scale_plus(lazy x, word m, lazy addend, Input input) {
     if (m == 1) return plus(x, addend);
     if (m == 2) return twice_plus(x, addend);
     if (m == P - 2) return sub(addend, plus(x, x));
     if (power_of_two_beside(P - m) != 0) return plus(addend, halved(x, power_of_two_beside(P - m), P - m));
     if (power_of_two_beside(m) != 0) return sub(addend, halved(x, power_of_two_beside(m), m));
+    if (SHIFT_DIVIDES && m != 0 && m <= 32 && (m & (m - 1)) == 0)
+        return plus(addend, reduce_once(x * m + x / (0x80000000 / m) * MINUS_P));
     const Factor shoup = {m, (word)(((u64)m << 32) / P)};
     return plus(addend, mul_factor(x, shoup));
 }
@@ -76,5 +81,6 @@ INLINE Total double_total(Total total) { return 2 * total; }
 
 // A total is below 32 P, so the estimate of its quotient is short by less than 1.3.
 INLINE lazy settle_total(Total total) {
+    if (SHIFT_DIVIDES) return reduce_once((word)total + (word)(total >> 31) * MINUS_P);
     return reduce_once((word)total + mul_hi32((word)(total >> 6), (word)(((u64)1 << 38) / P)) * MINUS_P);
 }
