@@ -1,4 +1,4 @@
-find_package(CLI11 2.1 REQUIRED)
+find_package(CLI11 2.1 REQUIRED GLOBAL)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/mpi\\.cpp$")
 add_executable(ringmill_program ${sources})

@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     try {
         std::vector<NamedCommand> commands;
         for (const auto make : {commit_command, open_command, verify_command, security_command, gfn_command,
-                                kernel_command, devices_command, selftest_command, bench_command}) {
+                                kernel_command, devices_command, selftest_command, bench_command, report_command}) {
             commands.push_back(make());
         }
         status = dispatch(commands, argc, argv);

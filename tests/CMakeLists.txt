@@ -3,6 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/fuzzer.cpp)
+list(FILTER sources EXCLUDE REGEX "/metal_double/")
 if(NOT RINGMILL_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "/cuda_[a-z_]*\\.cpp$")
 endif()
@@ -21,7 +22,7 @@ target_link_options(ringmill_fuzzer PRIVATE -fsanitize=fuzzer)
 # sanitizers, but for their vector code and the checks that are slowest to compile. The linker takes the rest from the library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../src/support/*.cpp ../src/fri/*.cpp ../src/hash/*.cpp ../src/commit/*.cpp ../src/gfn/*.cpp fuzz/*.cpp support/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(cpu_[a-z]*|cpu/[a-z_]*|fft/engine|version)\\.cpp$")
-add_executable(ringmill_sanitized_tests EXCLUDE_FROM_ALL ${sources} common/testing.cpp common/metal_form.cpp ../cli/io/digest_lines.cpp)
+add_executable(ringmill_sanitized_tests EXCLUDE_FROM_ALL ${sources} common/testing.cpp ../cli/io/digest_lines.cpp)
 ringmill_join_sources(ringmill_sanitized_tests)
 target_compile_options(ringmill_sanitized_tests PRIVATE -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                                                         -fno-sanitize=alignment,null,pointer-overflow,vptr)
@@ -84,7 +85,11 @@ ringmill_test(limits_of_apple COMMAND ${quickly} RINGMILL_LIMITS=group=256,local
 ringmill_test(limits_of_least COMMAND ${quickly} RINGMILL_LIMITS=group=64,local=16384 $<TARGET_FILE:ringmill_tests> ${subjects}
               CONFIGURATIONS Full)
 
-ringmill_test(metal_form COMMAND ringmill_tests --gtest_filter=*.Small*/metal_form* ENVIRONMENT RINGMILL_TEST_DEVICES=metal-form)
+option(RINGMILL_DOUBLE "Test the Metal back end on a double of Apple's frameworks, if metal-cpp and clang are found" ON)
+find_program(RINGMILL_CLANG NAMES clang++-19 clang++)
+if(RINGMILL_DOUBLE AND RINGMILL_METAL_CPP AND RINGMILL_CLANG AND LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_subdirectory(metal_double)
+endif()
 
 # Oclgrind only prints what it finds. The second test plants a race, to show that a finding would be seen.
 # It interprets unoptimised code, since it lacks instructions that the optimiser makes. Its check for
@@ -108,7 +113,7 @@ endif()
 
 # CI asks for this, so that no test is left out because something failed to install.
 if(RINGMILL_TEST_ALL_PARTS)
-    foreach(part RINGMILL_HAS_CUDA RINGMILL_HAS_MPI RINGMILL_HAS_BOINC RINGMILL_OCLGRIND)
+    foreach(part RINGMILL_HAS_CUDA RINGMILL_HAS_MPI RINGMILL_HAS_BOINC RINGMILL_OCLGRIND RINGMILL_METAL_CPP RINGMILL_CLANG)
         if(NOT ${part})
             message(FATAL_ERROR "RINGMILL_TEST_ALL_PARTS is on, but ${part} is not set: what it needs was not found")
         endif()

@@ -77,5 +77,6 @@ NamedCommand kernel_command();
 NamedCommand devices_command();
 NamedCommand selftest_command();
 NamedCommand bench_command();
+NamedCommand report_command();
 
 }  // namespace ringmill::cli

@@ -56,8 +56,8 @@ public:
     template <typename U>
     Buffer(const Buffer<U>& writable) requires std::is_same_v<T, const U> : bytes_(writable.bytes_) {}
 
-    /// Views the caller's memory without a copy. `address` is host memory on the CPU, and a device pointer on CUDA. The
-    /// caller keeps the memory alive until the work that uses it has finished.
+    /// Views the caller's memory without a copy. `address` is host memory on the CPU, host memory that starts a page on
+    /// Metal, and a device pointer on CUDA. The caller keeps the memory alive until the work that uses it has finished.
     static Buffer wrap(const Device& device, T* address, std::size_t count) {
         return Buffer(detail::Bytes::wrap(device, address, count, sizeof(T), alignof(T)));
     }

@@ -215,6 +215,9 @@ public:
     double run(const Stream& stream, const Grid& grid, std::vector<KernelArgument> arguments) const;
 
 private:
+    friend struct detail::Access;
+    [[nodiscard]] const detail::KernelState& inside() const { return *state_; }
+
     std::shared_ptr<const detail::KernelState> state_;
 };
 

@@ -93,14 +93,17 @@ public:
         } else if (node.form == MemberInfo::pointer) {
             if (node.info.kind == ParameterInfo::resources && !is_empty_buffer(argument))
                 fail("{}: a pointer from one argument buffer to another is not supported", what);
-            put_address(what, at, node.info, required<Bytes>(what, argument, "a buffer"));
+            const auto& buffer = required<Bytes>(what, argument, "a buffer");
+            check_buffer(what, device_, node.info, false, buffer);
+            if (buffer.size != 0) encoded.resources.push_back({at, buffer});
         } else if (node.form == MemberInfo::texture && !is_empty_buffer(argument)) {
             const auto& texture = required<Texture>(what, argument, "a texture");
             check_texture(what, node.kind, texture);
-            put_plain(at, view_of(texture));
-            put_address(what, at, {.alignment = 1}, detail::Access::inside(texture));
+            const Bytes& pixels = detail::Access::inside(texture);
+            runtime::require_on_device(what, device_, pixels);
+            encoded.resources.push_back({at, runtime::TextureUse{pixels, view_of(texture), node.kind}});
         } else if (node.form == MemberInfo::sampler) {
-            put_plain(at, state_of(required<Sampler>(what, argument, "a sampler")));
+            encoded.resources.push_back({at, state_of(required<Sampler>(what, argument, "a sampler"))});
         } else if (node.form == MemberInfo::structure) {
             put_members(what, described, layout, at, required<Parts>(what, argument, "a list of its members"));
         } else if (node.form == MemberInfo::array) {
@@ -130,20 +133,43 @@ private:
         }
     }
 
-    template <typename T>
-    void put_plain(size_t at, const T& value) {
-        std::memcpy(&encoded.bytes[at], &value, sizeof value);
-    }
-
-    void put_address(const std::string& what, size_t at, const ParameterInfo& info, const Bytes& buffer) {
-        check_buffer(what, device_, info, false, buffer);
-        if (buffer.size != 0) encoded.addresses.push_back({at, buffer});
-    }
-
     const Device& device_;
 };
 
 }  // namespace
+
+size_t lay_out_for_metal(Layout& layout) {
+    MemberInfo& node = layout.node;
+    if (node.form == MemberInfo::value) return node.info.alignment;
+    if (layout.members.empty()) return node.bytes = runtime::Resource::handle_bytes;
+    size_t alignment = 1;
+    size_t end = 0;
+    for (Layout& member : layout.members) {
+        const size_t own = lay_out_for_metal(member);
+        member.node.offset = round_up(end, own);
+        end = member.node.offset + member.node.bytes;
+        alignment = std::max(alignment, own);
+    }
+    node.bytes = round_up(end, alignment) * (node.form == MemberInfo::array ? node.number : 1);
+    return alignment;
+}
+
+std::string Encoded::with_resources() const {
+    std::string whole = bytes;
+    for (const runtime::Resource& each : resources) {
+        const auto put = [&](const auto& value) {
+            std::memcpy(&whole[each.offset], static_cast<const void*>(&value), sizeof value);
+        };
+        if (const auto* pointee = std::get_if<Bytes>(&each.what)) put(pointee->address());
+        if (const auto* state = std::get_if<SamplerState>(&each.what)) put(*state);
+        if (const auto* use = std::get_if<runtime::TextureUse>(&each.what)) {
+            TextureView view = use->view;
+            view.pixels = use->pixels.address();
+            put(view);
+        }
+    }
+    return whole;
+}
 
 Encoded encode(const std::string& kernel, const Device& device, const KernelParameter& parameter,
                const ParameterInfo& info, const Layout& layout, bool is_optional, const Argument& argument) {

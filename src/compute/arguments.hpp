@@ -3,6 +3,7 @@
 
 #include "compute/kernels/members.hpp"
 #include "ringmill/kernel.hpp"
+#include "runtime/backend.hpp"
 
 namespace ringmill::compute {
 
@@ -12,16 +13,17 @@ struct Layout {
     std::vector<Layout> members;
 };
 
-/// An argument as a kernel takes it: a buffer, or else bytes in which the addresses of some buffers are yet to be put.
+/// The same type as Apple's compiler lays it out, with a handle for each texture and sampler. Returns its alignment.
+size_t lay_out_for_metal(Layout& layout);
+
+/// An argument as a kernel takes it: a buffer, or else bytes that lead to some resources.
 struct Encoded {
-    struct Address {
-        size_t offset;
-        detail::Bytes buffer;
-    };
+    /// The bytes as a translated kernel takes them, with its resources in their places.
+    [[nodiscard]] std::string with_resources() const;
 
     std::optional<detail::Bytes> buffer;
     std::string bytes;
-    std::vector<Address> addresses;
+    std::vector<runtime::Resource> resources;
 };
 
 /// Throws unless the argument suits the parameter. An optional one may be an empty buffer.

@@ -1,8 +1,6 @@
 // Binding a kernel to a grid and arguments, and running it.
 #include <fmt/ranges.h>
 
-#include <cstring>
-
 #include "compute/grid.hpp"
 #include "compute/metal/translate.hpp"
 #include "compute/state.hpp"
@@ -23,6 +21,7 @@ namespace {
 
 using detail::Bytes;
 using runtime::ParameterInfo;
+using Table = runtime::Argument::Table;
 using Slot = detail::KernelState::Slot;
 
 /// Of values and of threadgroup arguments. It suits a vector of four longs.
@@ -84,13 +83,10 @@ public:
             const compute::Encoded& argument = call.arguments[i];
             if (argument.buffer) {
                 buffers_[i] = *argument.buffer;
-            } else if (call.kernel->buffers.slots[i].info.passing != ParameterInfo::value) {
+            } else if (call.kernel->buffers.slots[i].info.passing != ParameterInfo::value &&
+                       call.kernel->buffers.slots[i].table == Table::buffers) {
                 offsets[i] = values.size();
-                values += argument.bytes;
-                for (const auto& [offset, buffer] : argument.addresses) {
-                    const void* address = buffer.address();
-                    std::memcpy(&values[offsets[i] + offset], static_cast<const void*>(&address), sizeof address);
-                }
+                values += argument.with_resources();
                 values.resize(round_up(values.size(), alignment));
             }
         }
@@ -116,7 +112,9 @@ private:
             const Slot& slot = kernel.buffers.slots[i];
             runtime::Argument& argument = arguments[slot.position];
             argument.slot = kernel.buffers.described[i].slot;
-            if (slot.info.passing == ParameterInfo::value) {
+            argument.table = slot.table;
+            argument.resources = call_.arguments[i].resources;
+            if (slot.info.passing == ParameterInfo::value || slot.table != Table::buffers) {
                 argument.value = std::as_bytes(std::span(call_.arguments[i].bytes));
             } else {
                 argument.buffer = &buffers_[i];

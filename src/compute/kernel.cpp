@@ -76,7 +76,6 @@ private:
 struct Declared {
     KernelParameter parameter;
     detail::KernelState::Slot slot;
-    Source source;
 };
 
 std::vector<Declared> in_declared_order(const compute::msl::Translation& translation, const std::string& table,
@@ -91,8 +90,8 @@ std::vector<Declared> in_declared_order(const compute::msl::Translation& transla
         const size_t position = !takes_region                            ? all.size()
                                 : argument.source == Source::threadgroup ? in_threadgroup++
                                                                          : passed++;
-        Declared& each = all.emplace_back(Declared{
-            {argument.name, argument.type, info.slot}, {info, position, argument.is_optional}, argument.source});
+        Declared& each = all.emplace_back(Declared{{argument.name, argument.type, info.slot},
+                                                   {info, position, argument.is_optional, argument.source}});
         if (info.kind != ParameterInfo::resources) continue;
         each.slot.layout = trees.read(each.parameter);
         if (info.passing != ParameterInfo::pointer) continue;
@@ -101,9 +100,32 @@ std::vector<Declared> in_declared_order(const compute::msl::Translation& transla
     return all;
 }
 
+/// Metal's reflection does not give the names and types of members as the source spells them. So the trees come from
+/// the front end, for the kernel without its body.
+void add_trees_for_metal(std::vector<Declared>& all, const compute::msl::Translation& declared_only) {
+    const auto program = backend_of(Device::open("cpu")).program(declared_only.source);
+    const std::vector<Declared> with_trees = in_declared_order(declared_only, program->table, false);
+    for (size_t i = 0; i < all.size(); ++i) {
+        if (with_trees[i].slot.info.kind != ParameterInfo::resources) continue;
+        const Declared reflected = std::exchange(all[i], with_trees[i]);
+        detail::KernelState::Slot& slot = all[i].slot;
+        all[i].parameter.slot = reflected.parameter.slot;
+        compute::lay_out_for_metal(slot.layout);
+        slot.info.size = slot.layout.node.bytes;
+        const bool is_buffer = reflected.slot.source == Source::buffer;
+        slot.table = is_buffer ? runtime::Argument::Table::argument_buffers : runtime::Argument::Table::resources;
+        if (is_buffer && reflected.parameter.slot != ParameterInfo::no_slot &&
+            reflected.slot.info.size != slot.info.size) {
+            fail<DeviceError>("kernel {}: Metal gives {} a size of {} bytes, and its members take {}",
+                              declared_only.source.users_name, reflected.parameter.name, reflected.slot.info.size,
+                              slot.info.size);
+        }
+    }
+}
+
 /// Adds those of one kind. Those with no slot of their own take the lowest free ones, in order.
 void add_in_slot_order(Parameters& parameters, const std::string& kernel, std::vector<Declared> all, Source source) {
-    std::erase_if(all, [&](const Declared& each) { return each.source != source; });
+    std::erase_if(all, [&](const Declared& each) { return each.slot.source != source; });
     // An array of textures or of samplers has a slot for each.
     const auto length = [&](const Declared& each) {
         const compute::MemberInfo& node = each.slot.layout.node;
@@ -149,7 +171,8 @@ Kernel::Kernel(const Device& device, std::string_view source, const std::string&
         source, name, options, {toolchain, backend.compiler_macros()}, compute::msl::Missing::refuse);
     const std::shared_ptr<const runtime::Program> program = backend.program(translation.source);
     const bool takes_region = toolchain == Toolchain::cpu || toolchain == Toolchain::cuda;
-    const std::vector<Declared> declared = in_declared_order(translation, program->table, takes_region);
+    std::vector<Declared> declared = in_declared_order(translation, program->table, takes_region);
+    if (translation.declared_only) add_trees_for_metal(declared, *translation.declared_only);
     state_ = std::make_shared<detail::KernelState>(detail::KernelState{
         device, name, program, options.language, takes_region, rules_of(device, options.language, *program),
         in_slot_order(name, declared, {Source::buffer, Source::texture, Source::sampler}),

@@ -61,11 +61,24 @@ std::vector<std::string> linked_sources(const KernelOptions& options, const Macr
 
 /// For Apple's own compiler. The preprocessor has taken the source's #include of the standard library.
 msl::Translation translate_for_apple(NativeSource& source, const KernelOptions& options) {
+    Tokens& tokens = source.tokens;
+    const std::vector<bool> needed = reachable(tokens, source.declarations, source.entry);
+    for (size_t d = 0; d < needed.size(); ++d) {
+        if (!needed[d]) tokens.discard(source.declarations[d].all);
+    }
     msl::Translation translation = source.finish(source.entry.name, "#include <metal_stdlib>\n", "");
-    for (const auto& argument : translation.arguments) translation.source.parameter_names.push_back(argument.name);
-    const std::vector<bool> needed = reachable(source.tokens, source.declarations, source.entry);
-    translation.source.constants = msl::define_function_constants(source.tokens, source.declarations, needed,
-                                                                  options.constants, msl::Missing::refuse);
+    for (const Parameter& each : source.parameters) {
+        if (each.source != Parameter::Source::built_in)
+            translation.source.parameters.push_back({each.name, tokens.has(each.type, {"&"})});
+    }
+    if (msl::may_take_resources(tokens, source.declarations, source.entry)) {
+        Tokens bodiless = tokens;
+        bodiless.discard(tokens.inside(source.entry.definition->body));
+        translation.declared_only = std::make_shared<msl::Translation>(
+            msl::translate(bodiless.output(), source.entry.name, msl::Target::cpu, {}, msl::Missing::take_as_one));
+    }
+    translation.source.constants =
+        msl::define_function_constants(tokens, source.declarations, needed, options.constants, msl::Missing::refuse);
     return translation;
 }
 

@@ -2,6 +2,7 @@
 
 #include "compute/arguments.hpp"
 #include "compute/grid.hpp"
+#include "compute/source/entry_points.hpp"
 #include "ringmill/kernel.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/kernels/parameter_info.hpp"
@@ -15,7 +16,9 @@ struct detail::KernelState {
         runtime::ParameterInfo info;
         size_t position;
         bool is_optional;
+        compute::Parameter::Source source;
         compute::Layout layout;
+        runtime::Argument::Table table = runtime::Argument::Table::buffers;  ///< Another only on Metal.
     };
 
     /// The buffers, the textures and the samplers, or else the threadgroup arguments. Each kind is in the order of its

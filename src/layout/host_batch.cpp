@@ -9,6 +9,7 @@
 
 #include "layout/host_view.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/memory/shared_view.hpp"
 #include "support/fail.hpp"
 
 namespace ringmill {
@@ -102,6 +103,7 @@ void map_in_place(const Stream& stream, const HostMap& map) {
 /// Straight from the caller's memory, `step` items at a time. Returns how many there was room for.
 size_t map_directly(const Stream& stream, const HostMap& map, size_t step) {
     size_t first = 0;
+    bool may_have_changed_input = false;
     try {
         for (size_t count = 0; first < map.count(); first += count) {
             count = std::min(step, map.count() - first);
@@ -109,14 +111,26 @@ size_t map_directly(const Stream& stream, const HostMap& map, size_t step) {
                 return std::span(side.data + first * side.item_bytes(), count * side.item_bytes());
             };
             std::vector<BatchPart> parts;
+            std::optional<Buffer<std::byte>> in_place;
             for (const HostView& side : map.sides) {
-                parts.push_back({stream.scratch<std::byte>(part_of(side).size()), side.without_gaps(count)});
-                if (parts.size() <= map.uploaded_sides()) stream.upload(parts.back().bytes, part_of(side));
+                in_place = runtime::shared_view(stream.device(), part_of(side));
+                parts.push_back(
+                    {in_place ? *in_place : stream.scratch<std::byte>(part_of(side).size()), side.without_gaps(count)});
+                if (!in_place && parts.size() <= map.uploaded_sides()) stream.upload(parts.back().bytes, part_of(side));
             }
-            map.run(stream, parts);
-            stream.download(part_of(map.sides.back()), parts.back().bytes);
+            const auto is_output = [&](const HostView& side) { return side.data == map.sides.back().data; };
+            may_have_changed_input =
+                in_place && std::ranges::any_of(std::span(map.sides).first(map.uploaded_sides()), is_output);
+            try {
+                map.run(stream, parts);
+            } catch (...) {
+                stream.synchronize();  // Queued work may be using the caller's memory.
+                throw;
+            }
+            in_place ? stream.synchronize() : stream.download(part_of(map.sides.back()), parts.back().bytes);
         }
     } catch (const OutOfMemory&) {
+        if (may_have_changed_input) throw;
         return first;
     }
     return map.count();

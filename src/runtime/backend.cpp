@@ -145,7 +145,7 @@ std::unique_ptr<Program> Backend::build(const KernelSource& source, const std::s
 }
 
 std::shared_ptr<Memory> Backend::wrap_memory(void* /*address*/, size_t /*bytes*/) {
-    fail("wrap: {} cannot use memory by its address; cuda and cpu can", info_.id);
+    fail("wrap: {} cannot use memory by its address; cuda, metal and cpu can", info_.id);
 }
 
 std::unique_ptr<Queue> Backend::wrap_queue(void* /*native*/) {

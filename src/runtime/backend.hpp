@@ -17,6 +17,7 @@
 #include "ringmill/buffer.hpp"
 #include "ringmill/device.hpp"
 #include "ringmill/stream.hpp"
+#include "runtime/kernels/texture_info.hpp"
 #include "support/fork.hpp"
 #include "support/integers.hpp"
 #include "support/lazy.hpp"
@@ -56,6 +57,11 @@ enum class Toolchain { cpu, cuda, opencl, metal };
 
 /// One entry point, with its includes and defines in the text.
 struct KernelSource {
+    struct Parameter {
+        std::string name;
+        bool is_reference;
+    };
+
     [[nodiscard]] std::string table_name() const { return entry + "_table"; }
 
     std::string text;
@@ -67,9 +73,9 @@ struct KernelSource {
     std::string users_name;
 
     /// The size of the table that kernels/parameter_info.hpp describes. The text defines it as a constant, or for
-    /// OpenCL as a kernel that writes it. Metal reads it off the parameters that have these names.
+    /// OpenCL as a kernel that writes it. Metal reads it off these parameters.
     size_t table_bytes = 0;
-    std::vector<std::string> parameter_names;
+    std::vector<Parameter> parameters;
 
     std::map<std::string, std::variant<i64, double>> constants;  ///< Metal's function constants.
 
@@ -106,12 +112,31 @@ struct Dispatch {
     std::array<size_t, 3> trimmed{};  ///< The threads that the last group lacks. Only Metal can leave them out.
 };
 
+struct TextureUse {
+    Bytes pixels;
+    TextureView view;
+    TextureKind kind;
+};
+
+/// What an argument's bytes lead to from one place in them.
+struct Resource {
+    static constexpr size_t handle_bytes = 8;  ///< Of each, on Metal.
+
+    size_t offset;
+    std::variant<Bytes, TextureUse, SamplerState> what;
+};
+
 /// A kernel's argument: a buffer, the bytes of a value, or on OpenCL and Metal an amount of local memory.
 struct Argument {
     const Bytes* buffer = nullptr;
     std::span<const std::byte> value;
     size_t local_bytes = 0;
     std::optional<unsigned> slot;  ///< For Metal, where it is not the argument's position.
+
+    /// For Metal: the resources of a value that is an argument buffer, or that is some textures or samplers.
+    enum class Table { buffers, argument_buffers, resources };
+    Table table = Table::buffers;
+    std::span<const Resource> resources;
 };
 
 /// A launch that is kept for later, with copies of its arguments.
@@ -185,6 +210,9 @@ public:
     [[nodiscard]] virtual std::map<std::string, std::string> compiler_macros() const { return {}; }
 
     virtual std::unique_ptr<Queue> make_queue() = 0;
+
+    /// Whether a GPU can work on this host memory where it is, through `wrap_memory`.
+    [[nodiscard]] virtual bool can_share(const void* /*host*/, size_t /*bytes*/) const { return false; }
 
     /// These throw unless the back end can use another library's objects.
     virtual std::shared_ptr<Memory> wrap_memory(void* address, size_t bytes);

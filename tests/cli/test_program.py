@@ -31,6 +31,13 @@ class Program(ProgramTest):
         self.assertGreaterEqual(len(rows), 15)
         self.assertTrue(all(row["ok"] for row in rows))
 
+    def test_a_report_tests_and_times_a_device(self):
+        report = self.output("report", "--device", "cpu")
+        self.assertRegex(report, r"^## Ringmill \d.*\n\n### cpu:\w+: .+\n\n- `self-test`: (\d+) of \1 checks passed\n")
+        self.assertEqual(report.count(" us\n"), 5)
+        self.assertTrue(report.endswith("\nEverything passed.\n"))
+        self.assert_refused("frobnicate", "report", "--device", "frobnicate")
+
     def test_random_trials_pass_and_each_can_be_repeated(self):
         trials = ("selftest", "--device", "cpu", "--trials")
         rows = self.rows(*trials, "300" if FULL else "30", "--seed", "1")

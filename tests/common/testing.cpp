@@ -7,8 +7,6 @@
 #include <mutex>
 #include <sstream>
 
-#include "tests/common/metal_form.hpp"
-
 namespace ringmill::test {
 namespace {
 
@@ -22,10 +20,7 @@ std::vector<std::string> ids_named_by(const char* variable) {
     const char* value = std::getenv(variable);
     std::istringstream names(value == nullptr ? "" : value);
     std::vector<std::string> ids;
-    for (std::string name; std::getline(names, name, ',');) {
-        if (name == "metal-form") add_metal_form();
-        ids.push_back(Device::open(name).info().id);
-    }
+    for (std::string name; std::getline(names, name, ',');) ids.push_back(Device::open(name).info().id);
     return ids;
 }
 
@@ -60,8 +55,7 @@ u64 OnDevice::sampling_seed() const {
 
 std::string device_label(const testing::TestParamInfo<std::string>& info) {
     std::string label = info.param;
-    std::replace_if(
-        label.begin(), label.end(), [](char c) { return c == ':' || c == '-'; }, '_');
+    std::ranges::replace(label, ':', '_');
     return label;
 }
 

@@ -15,6 +15,11 @@ inline std::vector<std::string> metal_devices() {
     return devices;
 }
 
+inline bool is_apples(const Device& device) { return device.info().id.starts_with("metal"); }
+
+/// The GPU of a virtual Mac lacks bfloat, simdgroup_matrix, border colours and addresses in argument buffers.
+inline bool is_virtual(const Device& device) { return device.info().name.starts_with("Apple Paravirtual"); }
+
 /// A value that the kernels of several tests take.
 struct Step {
     float add;

@@ -1,7 +1,6 @@
 // CUDA C++ and OpenCL C as users' languages, and the fields' headers in all three.
 #include <algorithm>
 
-#include "tests/common/metal_form.hpp"
 #include "tests/compute/devices.hpp"
 
 namespace ringmill::test {
@@ -105,11 +104,6 @@ TEST_P(MetalFields, HeadersGiveExactArithmeticInEveryLanguage) {
             .run(stream, {{pairs}}, {stream.upload(operands), out});
         EXPECT_EQ(stream.download(out), expected);
     }
-}
-
-TEST(MetalForm, APointerWithNoAddressSpaceIsSeen) {
-    require_address_spaces("typedef int word; void f(thread const word* x) {}");
-    EXPECT_FAILS(InputError, "no address space", require_address_spaces("typedef int word; void f(const word* x) {}"));
 }
 
 }  // namespace

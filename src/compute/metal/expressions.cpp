@@ -97,6 +97,14 @@ bool has_ordered_parts(const Tokens& tokens, size_t open) {
     return false;
 }
 
+/// NVRTC takes no other letters in the name of a global or a function.
+std::string in_ascii(std::string_view name) {
+    std::string spelt;
+    for (const char c : name)
+        spelt += c == '\\' || (c & 0x80) != 0 ? fmt::format("_ringmill_{:x}", static_cast<u8>(c)) : std::string(1, c);
+    return spelt;
+}
+
 /// Metal is C++14, where these are free names.
 bool is_later_keyword(const Token& token) {
     return token.is_any(
@@ -125,6 +133,7 @@ void rewrite_expressions(Tokens& tokens, Target target) {
             tokens.replace(tokens[i].partner, "}");
         }
         if (is_later_keyword(tokens[i]) && !tokens[i].output.empty()) tokens.replace(i, "ringmill_" + tokens[i].text);
+        if (tokens[i].is_word()) tokens.replace(i, in_ascii(tokens[i].output));
         if (tokens[i].kind == Token::Kind::number && !tokens[i].output.empty()) rewrite_literal(tokens, i);
     }
     for (size_t i = 0; i < tokens.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compute/metal/rewrite.hpp"
+#include "compute/metal/type_names.hpp"
 
 namespace ringmill::compute::msl {
 namespace {
@@ -124,6 +125,24 @@ void rename_own_traits(Tokens& tokens, const std::vector<Declaration>& declarati
     }
 }
 
+/// Apple's compiler knows the names of <simd/simd.h> without that header.
+void know_simd_names(Tokens& tokens, const std::vector<Declaration>& declarations) {
+    std::set<std::string> declared;
+    for (const Declaration& each : declarations) {
+        for (const size_t name : each.names) declared.insert(tokens[name].text);
+    }
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        const std::string& name = tokens[i].text;
+        const bool has_prefix = name.starts_with("simd_") || name.starts_with("vector_") || name.starts_with("matrix_");
+        if (!has_prefix || name.find_first_of("234") == name.npos || declared.contains(name) ||
+            tokens[i].output != name)
+            continue;
+        if (!tokens[i + 1].is_word() && !tokens[i + 1].is_any({"(", "*", "&"})) continue;  // It is a variable's.
+        if (const std::string type = built_in_type(name.substr(name.find('_') + 1)); !type.empty())
+            tokens.replace(i, type);
+    }
+}
+
 }  // namespace
 
 void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarations, const std::vector<bool>& needed,
@@ -152,6 +171,7 @@ void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarat
             make_overload(tokens, each, with_arguments);
     });
     rename_own_traits(tokens, declarations);
+    know_simd_names(tokens, declarations);
 }
 
 }  // namespace ringmill::compute::msl

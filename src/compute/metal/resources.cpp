@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "compute/metal/spaces.hpp"
 
 namespace ringmill::compute::msl {
@@ -25,6 +27,14 @@ public:
         }
     }
 
+    /// Whether it has the name of a resource, or of a type that holds one.
+    [[nodiscard]] bool names_holder(Range range) const {
+        for (size_t i = range.begin; i < range.end; ++i) {
+            if (names_resource(tokens_, i) || names_.contains(tokens_[i].text)) return true;
+        }
+        return false;
+    }
+
     std::vector<std::vector<Member>> records;
 
 private:
@@ -35,10 +45,9 @@ private:
 
     [[nodiscard]] bool mentions_resource(Range range) const {
         for (size_t i = range.begin; i < range.end; ++i) {
-            if (is_address_space(tokens_[i]) || names_resource(tokens_, i) || names_.contains(tokens_[i].text))
-                return true;
+            if (is_address_space(tokens_[i])) return true;
         }
-        return false;
+        return names_holder(range);
     }
 
     /// Whether its members are not simply one after the other.
@@ -85,6 +94,17 @@ bool names_resource(const Tokens& tokens, size_t i) {
     const bool is_argument = tokens[i - 1].is("<") || (tokens[i - 1].is("::") && tokens[i - 2].is("metal"));
     return tokens[i].is("sampler") && (is_argument || tokens[i + 1].is_word() || tokens[i + 1].is("&") ||
                                        (tokens[i + 1].is("(") && tokens[i + 3].is("::")));
+}
+
+bool may_take_resources(Tokens tokens, const std::vector<Declaration>& declarations, const EntryPoint& entry) {
+    MemberLister lister(tokens);
+    for (const Declaration& each : declarations) lister.visit(each);
+    const auto has_inner_pointer = [&](const Parameter& each) {
+        const auto is_space = [&](size_t i) { return is_address_space(tokens[i]); };
+        return std::ranges::count_if(std::views::iota(each.type.begin, each.type.end), is_space) > 1;
+    };
+    return lister.names_holder(entry.definition->head) || lister.names_holder(entry.declaration->head) ||
+           std::ranges::any_of(parameters_of(tokens, entry), has_inner_pointer);
 }
 
 std::vector<std::vector<Member>> list_members(Tokens& tokens, const std::vector<Declaration>& declarations) {

@@ -38,6 +38,9 @@ struct Translation {
 
     /// The threadgroup memory that each thread needs for itself, before the arguments'.
     size_t bytes_per_thread = 0;
+
+    /// For Metal, if a parameter may hold resources: the kernel for the CPU, without its body.
+    std::shared_ptr<const Translation> declared_only;
 };
 
 /// Throws, with the kernels that there are, if none has the name.

@@ -55,6 +55,9 @@ INLINE void repeat(Body body) {
 #define PREFETCH(address)
 #endif
 
+// Neither Metal nor C has arrays of no elements.
+#define LOCAL_LENGTH(type) (LOCAL_BYTES == 0 ? 1 : (LOCAL_BYTES + sizeof(type) - 1) / sizeof(type))
+
 #if defined(__CUDACC__)
 
 #if CLUSTER_SIZE > 1
@@ -104,7 +107,7 @@ uint group_in_grid [[threadgroup_position_in_grid]];
     metal::atomic_fetch_min_explicit((device metal::atomic_uint*)(address), value, metal::memory_order_relaxed)
 #define ATOMIC_ADD(address, value) \
     metal::atomic_fetch_add_explicit((device metal::atomic_uint*)(address), value, metal::memory_order_relaxed)
-#define LOCAL_ARRAY(type, name) alignas(16) threadgroup type name[(LOCAL_BYTES + sizeof(type) - 1) / sizeof(type)]
+#define LOCAL_ARRAY(type, name) alignas(16) threadgroup type name[LOCAL_LENGTH(type)]
 #define THREAD_INDEX thread_in_group
 #define GROUP_INDEX ((u64)group_in_grid)
 #define BARRIER(threads) metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup | metal::mem_flags::mem_device)
@@ -119,7 +122,7 @@ INLINE u64 reverse_bits(u64 x, u32 bits) { return bits == 0 ? 0 : metal::reverse
 #define VALUE(type, name) const type name
 #define ATOMIC_MIN(address, value) atomic_min(address, value)
 #define ATOMIC_ADD(address, value) atomic_add(address, value)
-#define LOCAL_ARRAY(type, name) __local type name[(LOCAL_BYTES + sizeof(type) - 1) / sizeof(type)]
+#define LOCAL_ARRAY(type, name) __local type name[LOCAL_LENGTH(type)]
 #define THREAD_INDEX ((u32)get_local_id(0))
 #define GROUP_INDEX ((u64)get_group_id(0))
 #define BARRIER(threads) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

@@ -17,6 +17,7 @@ struct TextureKind {
     Shape shape;
     Components components;
     bool has_layers;
+    bool is_read;
     bool is_written;
 };
 

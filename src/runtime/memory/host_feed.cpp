@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "runtime/backend.hpp"
+#include "runtime/memory/shared_view.hpp"
 #include "support/files.hpp"
 
 namespace ringmill::runtime {
@@ -27,12 +28,28 @@ class Uploader {
 public:
     Uploader(const Stream& work, const Consumer& consume) : work_(work), copies_(work.device()), consume_(consume) {}
 
+    Uploader(const Uploader&) = delete;
+    Uploader& operator=(const Uploader&) = delete;
+
+    /// The work may be reading the host's memory itself.
+    ~Uploader() {
+        try {
+            if (shared_) shared_->wait();
+        } catch (const DeviceError&) {
+            // Ignored: the stream reports it again.
+        }
+    }
+
     /// Returns the event after which the host memory may be changed.
     Event send(std::span<const std::byte> piece) {
         const Device& device = work_.device();
         if (!device.info().runs_kernels) {
             consume_(Buffer<const std::byte>::wrap(device, piece.data(), piece.size()));
             return work_.record();
+        }
+        if (const std::optional<Buffer<std::byte>> in_place = shared_view(device, piece)) {
+            consume_(*in_place);
+            return shared_.emplace(work_.record());
         }
         Slot& slot = slots_[sent_++ % slot_count];
         if (slot.buffer.size() < piece.size()) {
@@ -60,6 +77,7 @@ private:
     Stream copies_;  // After the slots, so that its destructor waits for the copies before they are released.
     const Consumer& consume_;
     size_t sent_ = 0;
+    std::optional<Event> shared_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace ringmill::runtime {
 namespace {
 
 std::vector<DeviceInfo> list_none() {
-    fail<DeviceError>("this build has no Metal back end, which needs macOS and RINGMILL_METAL_CPP");
+    fail<DeviceError>("this build has no Metal back end, which needs macOS and Apple's metal-cpp");
 }
 
 }  // namespace

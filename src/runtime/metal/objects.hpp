@@ -20,7 +20,7 @@ inline std::string describe(const NS::Error* error) {
     return error != nullptr ? error->localizedDescription()->utf8String() : "Metal gives no reason";
 }
 
-/// In shared storage. Command buffers keep it alive while they use it.
+/// In shared storage, or the caller's own pages. Command buffers keep it alive while they use it.
 class MetalMemory final : public Memory {
 public:
     MetalMemory(std::string space, Owned<MTL::Buffer> buffer) : Memory(std::move(space)), buffer_(std::move(buffer)) {}
@@ -31,6 +31,8 @@ public:
 private:
     Owned<MTL::Buffer> buffer_;
 };
+
+inline MTL::Buffer* handle_of(const Bytes& bytes) { return static_cast<const MetalMemory&>(*bytes.memory).handle(); }
 
 struct MetalProgram final : Program {
     Owned<MTL::ComputePipelineState> pipeline;

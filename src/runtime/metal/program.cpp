@@ -47,12 +47,17 @@ Owned<MTL::Function> specialise(MTL::Library& library, const KernelSource& sourc
 }
 
 /// One that is not there, because a function constant turns it off, has no slot.
-ParameterInfo facts_of(const NS::Array& bindings, const std::string& name) {
-    ParameterInfo info{ParameterInfo::no_slot, ParameterInfo::pointer, 0, 1, ParameterInfo::other};
+ParameterInfo facts_of(const NS::Array& bindings, const KernelSource::Parameter& parameter) {
+    // Reflection does not tell a reference from a pointer.
+    ParameterInfo info{ParameterInfo::no_slot,
+                       parameter.is_reference ? ParameterInfo::reference : ParameterInfo::pointer, 0, 1,
+                       ParameterInfo::other};
     for (NS::UInteger i = 0; i < bindings.count(); ++i) {
         const auto* binding = bindings.object<MTL::Binding>(i);
-        if (name != binding->name()->utf8String()) continue;
+        if (parameter.name != binding->name()->utf8String()) continue;
         info.slot = binding->index();
+        if (binding->type() == MTL::BindingTypeThreadgroupMemory)
+            info.size = bindings.object<MTL::ThreadgroupBinding>(i)->threadgroupMemoryDataSize();
         if (binding->type() != MTL::BindingTypeBuffer) continue;
         const auto* buffer = bindings.object<MTL::BufferBinding>(i);
         info.size = buffer->bufferDataSize();
@@ -94,7 +99,7 @@ std::unique_ptr<Program> make_program(MTL::Device& device, const KernelSource& s
         program->table.append(reinterpret_cast<const char*>(&entry), sizeof entry);
     };
     append(GroupInfo{~0U, {}});
-    for (const std::string& name : source.parameter_names) append(facts_of(*reflection->bindings(), name));
+    for (const KernelSource::Parameter& each : source.parameters) append(facts_of(*reflection->bindings(), each));
     return program;
 }
 

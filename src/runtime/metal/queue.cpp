@@ -1,74 +1,37 @@
-// Work is gathered in a command buffer, which is committed when it is full or a marker is recorded. Metal orders the
-// commands of one queue wherever they use the same buffer.
+// Work is gathered in a command buffer, which is committed when it has enough or a marker is recorded.
+//
+// Metal orders only the commands that use the same buffer object, and the caller's memory may be wrapped in several. So
+// each encoder waits at a fence for the one before it.
 #include <cstring>
-#include <deque>
 
-#include "runtime/metal/objects.hpp"
-#include "support/fail.hpp"
+#include "runtime/metal/bindings.hpp"
+#include "runtime/metal/command_buffers.hpp"
 #include "support/wait.hpp"
 
 namespace ringmill::runtime::metal {
 namespace {
 
-constexpr size_t commands_per_buffer = 32;
+// While a display is on, macOS ends a command buffer that runs for some hundreds of milliseconds.
+constexpr size_t most_commands = 32;
+constexpr size_t most_work = pow2(23);
 
-MTL::Buffer* handle_of(const Bytes& bytes) {
-    return bytes.memory ? static_cast<const MetalMemory&>(*bytes.memory).handle() : nullptr;
-}
+/// It is as long as any value, since validation compares it with the parameter's type.
+constexpr size_t placeholder_bytes = 4 * KiB;
 
 MTL::Size size_of(const std::array<size_t, 3>& extent) { return {extent[0], extent[1], extent[2]}; }
 
 /// On macOS a blit works in units of four bytes.
 bool can_blit(const Bytes& bytes) { return bytes.offset % 4 == 0 && bytes.size % 4 == 0; }
 
-/// A queue's committed command buffers. One that failed stays, so every later marker reports it.
-class Committed {
-public:
-    /// Returns how many there have been.
-    u64 add(Owned<MTL::CommandBuffer> commands) {
-        const std::lock_guard lock(mutex_);
-        running_.push_back(std::move(commands));
-        return finished_ + running_.size();
-    }
-
-    u64 finished() {
-        const Pool pool;
-        const std::lock_guard lock(mutex_);
-        for (; !running_.empty(); running_.pop_front(), ++finished_) {
-            const MTL::CommandBufferStatus status = running_.front()->status();
-            if (status == MTL::CommandBufferStatusError) {
-                fail<DeviceError>("metal: queued work failed: {}", describe(running_.front()->error()));
-            }
-            if (status != MTL::CommandBufferStatusCompleted) break;
-        }
-        return finished_;
-    }
-
-private:
-    std::mutex mutex_;
-    std::deque<Owned<MTL::CommandBuffer>> running_;
-    u64 finished_ = 0;
-};
-
-struct MetalMarker final : Marker {
-    [[nodiscard]] bool done() const override { return committed->finished() >= number; }
-    [[nodiscard]] double seconds_since(const Marker& earlier) const override {
-        const double start = static_cast<const MetalMarker&>(earlier).commands->GPUEndTime();
-        if (start == 0 || commands->GPUEndTime() == 0) fail<DeviceError>("metal: the device gave no time for an event");
-        return commands->GPUEndTime() - start;
-    }
-
-    std::shared_ptr<Committed> committed;
-    Owned<MTL::CommandBuffer> commands;
-    Owned<MTL::Event> event;
-    u64 number = 0;  ///< Of its command buffer, which gives the event this value.
-};
-
 class MetalQueue final : public Queue {
 public:
     explicit MetalQueue(MTL::Device& device)
-        : queue_(NS::TransferPtr(device.newCommandQueue())), event_(NS::TransferPtr(device.newEvent())) {
-        if (!queue_ || !event_) fail<DeviceError>("metal: cannot make a command queue");
+        : device_(NS::RetainPtr(&device)),
+          queue_(NS::TransferPtr(device.newCommandQueue())),
+          event_(NS::TransferPtr(device.newEvent())),
+          fence_(NS::TransferPtr(device.newFence())),
+          placeholder_(NS::TransferPtr(device.newBuffer(placeholder_bytes, MTL::ResourceStorageModeShared))) {
+        if (!queue_ || !event_ || !fence_ || !placeholder_) fail<DeviceError>("metal: cannot make a command queue");
     }
 
     MetalQueue(const MetalQueue&) = delete;
@@ -78,7 +41,7 @@ public:
         try {
             await();
         } catch (const DeviceError&) {
-            // Nobody is left to ask for the failed work's result.
+            // Ignored: nobody is left to ask for the failed work's result.
         }
     }
 
@@ -94,10 +57,10 @@ public:
 
     void copy(const Bytes& to, const Bytes& from) override {
         if (!can_blit(to) || !can_blit(from)) return upload(to, from.address());
-        encode([&](MTL::CommandBuffer& commands) {
-            MTL::BlitCommandEncoder* blit = commands.blitCommandEncoder();
-            blit->copyFromBuffer(handle_of(from), from.offset, handle_of(to), to.offset, to.size);
-            blit->endEncoding();
+        add(to.size / 4, [&] {
+            blit([&](MTL::BlitCommandEncoder& encoder) {
+                encoder.copyFromBuffer(handle_of(from), from.offset, handle_of(to), to.offset, to.size);
+            });
         });
     }
 
@@ -107,30 +70,39 @@ public:
             std::memset(bytes.address(), 0, bytes.size);
             return;
         }
-        encode([&](MTL::CommandBuffer& commands) {
-            MTL::BlitCommandEncoder* blit = commands.blitCommandEncoder();
-            blit->fillBuffer(handle_of(bytes), {bytes.offset, bytes.size}, 0);
-            blit->endEncoding();
+        add(bytes.size / 4, [&] {
+            blit([&](MTL::BlitCommandEncoder& encoder) {
+                encoder.fillBuffer(handle_of(bytes), {bytes.offset, bytes.size}, 0);
+            });
         });
     }
 
     void launch(const Program& program, const Dispatch& dispatch, std::span<const Argument> arguments) override {
-        encode([&](MTL::CommandBuffer& commands) {
-            MTL::ComputeCommandEncoder* encoder = commands.computeCommandEncoder();
-            encoder->setComputePipelineState(static_cast<const MetalProgram&>(program).pipeline.get());
-            for (size_t i = 0; i < arguments.size(); ++i) bind(*encoder, arguments[i], arguments[i].slot.value_or(i));
-            encoder->dispatchThreads(size_of(dispatch.threads()), size_of(dispatch.group));
-            encoder->endEncoding();
+        const Pool pool;
+        const Bindings bindings(*device_.get(), arguments);
+        const std::array threads = dispatch.threads();
+        // A thread counts as several words, since it does at least a few products.
+        add(8 * threads[0] * threads[1] * threads[2] + bindings.size_bytes() / 4, [&] {
+            bindings.keep_in(open_.kept);
+            if (bindings.has_textures(false)) blit([&](auto& encoder) { bindings.fill_textures(encoder); });
+            in_order(*open_.commands->computeCommandEncoder(), [&](MTL::ComputeCommandEncoder& encoder) {
+                encoder.setComputePipelineState(static_cast<const MetalProgram&>(program).pipeline.get());
+                bindings.bind(encoder, *placeholder_.get());
+                encoder.dispatchThreads(size_of(threads), size_of(dispatch.group));
+            });
+            if (bindings.has_textures(true)) blit([&](auto& encoder) { bindings.save_textures(encoder); });
         });
     }
 
     std::shared_ptr<Marker> record() override {
         const Pool pool;
         const std::lock_guard lock(mutex_);
+        open();
         const auto marker = std::make_shared<MetalMarker>();
         marker->committed = committed_;
         marker->event = event_;
-        marker->commands = NS::RetainPtr(&open_commands());
+        marker->commands = open_.commands;
+        marker->seen = open_.seen;
         marker->commands->encodeSignalEvent(event_.get(), commits_ + 1);
         commit();
         marker->number = commits_;
@@ -139,54 +111,58 @@ public:
 
     void wait_for(const Marker& marker) override {
         const auto& other = static_cast<const MetalMarker&>(marker);
-        encode([&](MTL::CommandBuffer& commands) { commands.encodeWait(other.event.get(), other.number); });
+        add(0, [&] { open_.commands->encodeWait(other.event.get(), other.number); });
     }
 
 private:
-    static void bind(MTL::ComputeCommandEncoder& encoder, const Argument& argument, size_t slot) {
-        if (argument.buffer != nullptr) {
-            encoder.setBuffer(handle_of(*argument.buffer), argument.buffer->offset, slot);
-        } else if (argument.local_bytes != 0) {
-            encoder.setThreadgroupMemoryLength(round_up(argument.local_bytes, 16), slot);
-        } else {
-            encoder.setBytes(argument.value.data(), argument.value.size(), slot);
-        }
-    }
-
-    MTL::CommandBuffer& open_commands() {
-        if (!open_) open_ = NS::RetainPtr(queue_->commandBuffer());
-        if (!open_) fail<DeviceError>("metal: cannot make a command buffer");
-        return *open_.get();
+    template <typename Encoder, typename Encode>
+    void in_order(Encoder& encoder, Encode encode) {
+        if (std::exchange(has_encoded_, true)) encoder.waitForFence(fence_.get());
+        encode(encoder);
+        encoder.updateFence(fence_.get());
+        encoder.endEncoding();
     }
 
     template <typename Encode>
-    void encode(Encode one_command) {
+    void blit(Encode encode) {
+        in_order(*open_.commands->blitCommandEncoder(), encode);
+    }
+
+    void open() {
+        if (!open_.commands) open_.commands = NS::RetainPtr(queue_->commandBuffer());
+        if (!open_.commands) fail<DeviceError>("metal: cannot make a command buffer");
+    }
+
+    /// A command with more than `most_work` has a command buffer to itself.
+    template <typename Encode>
+    void add(size_t work, Encode one_command) {
         const Pool pool;
         const std::lock_guard lock(mutex_);
-        one_command(open_commands());
-        if (++open_count_ < commands_per_buffer) return;
+        if (open_.work != 0 && open_.work + work > most_work) commit();
+        open();
+        one_command();
+        open_.work += work;
+        if (++open_.count < most_commands && open_.work < most_work) return;
         commit();
         committed_->finished();  // Lets go of the finished ones, and of their buffers.
     }
 
-    void commit() {
-        open_->commit();
-        commits_ = committed_->add(open_);
-        open_.reset();
-        open_count_ = 0;
-    }
+    void commit() { commits_ = committed_->add(std::exchange(open_, {})); }
 
     void await() {
         const std::shared_ptr<Marker> end = record();
         wait_until([&] { return end->done(); });
     }
 
+    Owned<MTL::Device> device_;
     Owned<MTL::CommandQueue> queue_;
     Owned<MTL::Event> event_;
+    Owned<MTL::Fence> fence_;
+    Owned<MTL::Buffer> placeholder_;
     std::shared_ptr<Committed> committed_ = std::make_shared<Committed>();
     std::mutex mutex_;
-    Owned<MTL::CommandBuffer> open_;
-    size_t open_count_ = 0;
+    Submission open_;
+    bool has_encoded_ = false;
     u64 commits_ = 0;
 };
 

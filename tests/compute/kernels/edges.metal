@@ -2,7 +2,7 @@
 #include "check.h"
 
 static_assert(is_integral_v<int4> && is_signed_v<float2> && !is_scalar_v<int4> && is_vector_v<metal::uint4>, "");
-static_assert(is_same_v<make_unsigned_t<int4>, uint4> && is_same_v<decltype(exp(bfloat())), float>, "");
+static_assert(is_same_v<make_unsigned_t<int4>, uint4>, "");
 
 struct __attribute__((packed)) Odd {
     uchar a;

@@ -22,6 +22,8 @@ typedef NS_ENUM(metal::int16_t, Slot){first_slot, second_slot};
 
 int last_of(array_ref<int> all) { return all[all.size() - 1]; }
 
+constant float π[1] = {3};
+
 struct Other {
     float d;
 };
@@ -78,6 +80,9 @@ TEST(clang, uint ignored [[threads_per_grid, note(read)]]) {
 
     const int numbers[3] = {1, 2, 3};
     CHECK(sizeof(Slot) == 2 && half(second_slot) == 1 && last_of(numbers) == 3 && last_of(array<int, 2>{4, 5}) == 5);
+
+    const simd_float2 vector_int2 = matrix_float2x2(2) * vector_float2(one);
+    CHECK(π[one - 1] == 3 && vector_int2.y == 2);
 
     int calls = 0;
     const float filled[6] = {[1 ... 3] = 7.0f + calls++, [5] = 2};

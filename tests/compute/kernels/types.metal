@@ -41,6 +41,7 @@ TEST(matrices) {
 }
 
 TEST(short_floats) {
+    static_assert(is_same_v<decltype(exp(bfloat())), float>, "");
     CHECK(half(2049 * one) == 2048 && half(2051 * one) == 2052 && 2048.0h + half(one) == 2048);
     CHECK(as_type<ushort>(third) == 0x3554 && as_type<ushort>(half(0x1.8p-24f * one)) == 2);
     CHECK(isinf(half(65520 * one)) && half(65519 * one) == HALF_MAX && isnan(half(NAN * one)));

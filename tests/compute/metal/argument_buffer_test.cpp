@@ -1,3 +1,4 @@
+#include "compute/state.hpp"
 #include "tests/compute/devices.hpp"
 
 namespace ringmill::test {
@@ -17,14 +18,14 @@ constexpr std::string_view jobs = R"(
         float2 scale;
         texture2d<float> image;
         sampler how;
-        constant uint& count;
+        constant uint* count;
     };
     kernel void run(constant Job<float>& job) {
-        for (uint i = 0; i < job.count; ++i) {
+        for (uint i = 0; i < *job.count; ++i) {
             float sum = job.first + (is_null_texture(job.image) ? 0 : job.image.sample(job.how, 0.5).x);
-            for (const Term term : job.terms) sum += term.sign * term.from[i];
+            for (int k = 0; k < 2; ++k) sum += job.terms[k].sign * job.terms[k].from[i];
             for (int k = 0; k < 3; ++k)
-                if (job.outputs[k] != nullptr) job.outputs[k][i] = sum * job.scale[k];
+                if (job.outputs[k] != nullptr) job.outputs[k][i] = sum * job.scale[k % 2];
         }
     }
     kernel void many(constant Term* terms, device float& sum, array<texture2d<float>, 2> images [[texture(1)]],
@@ -36,6 +37,13 @@ constexpr std::string_view jobs = R"(
 
 class MetalArgumentBuffers : public OnDevice {
 protected:
+    void SetUp() override {
+        if (!is_virtual(device)) return;
+        const Kernel many(device, jobs, "many");
+        EXPECT_FAILS(InputError, "cannot hold addresses", many.run(stream, {}, {list({}), x, image, list({}), image}));
+        GTEST_SKIP() << "its argument buffers are of the first tier";
+    }
+
     static KernelArgument list(List parts) { return KernelArgument::list(std::move(parts)); }
     static KernelArgument term(const Buffer<float>& from, std::int8_t sign) { return list({from, sign}); }
 
@@ -77,7 +85,18 @@ TEST_P(MetalArgumentBuffers, MembersArriveInTheirPlaces) {
     EXPECT_FAILS(InputError, "job.first: it has 2 bytes, but the value has 4", with(0, 100));
     EXPECT_FAILS(InputError, "job.outputs: it has 3 elements, but was given 4", with(1, list({x, x, x, x})));
     EXPECT_FAILS(InputError, "job.terms[0].from: it takes a buffer, not a value", with(2, list({list({1, 1})})));
-    EXPECT_FAILS(InputError, "job.count: it needs 4 bytes", with(6, Buffer<u32>()));
+    EXPECT_FAILS(InputError, "job.count: the buffer must start at a multiple of 4",
+                 with(6, Buffer<u8>(device, 8).slice(1)));
+}
+
+TEST(MetalArgumentLayout, OnAMacEachResourceIsAHandleOfEightBytes) {
+    const Kernel kernel(Device::open("cpu"), jobs, "run");
+    compute::Layout layout = detail::Access::inside(kernel).buffers.slots[0].layout;
+    EXPECT_EQ(compute::lay_out_for_metal(layout), 8);
+    std::vector<unsigned> offsets;
+    for (const compute::Layout& member : layout.members) offsets.push_back(member.node.offset);
+    EXPECT_EQ(offsets, (std::vector<unsigned>{0, 8, 32, 64, 72, 80, 88}));
+    EXPECT_EQ(layout.node.bytes, 96);
 }
 
 TEST_P(MetalArgumentBuffers, PointersToStructsAndArraysOfTextures) {

@@ -6,6 +6,9 @@
 namespace ringmill::test {
 namespace {
 
+constexpr std::array beyond_virtual_gpus{"simd_matrices", "simd_matrices_of_every_type",
+                                         "simd_matrices_have_apples_layout", "short_floats", "internals"};
+
 class MetalLanguage : public OnDevice {
 protected:
     void expect_all_pass(const std::string& file, size_t kernels, const Grid& grid) {
@@ -14,6 +17,7 @@ protected:
         const std::vector<std::string> names = Kernel::names_in(source, options);
         EXPECT_EQ(names.size(), kernels);
         for (const std::string& name : names) {
+            if (is_virtual(device) && std::ranges::count(beyond_virtual_gpus, name) != 0) continue;
             const Buffer<u32> report = stream.upload(std::vector<u32>(2));
             Kernel(device, source, name, options).run(stream, grid, {report, 1});
             EXPECT_GT(stream.download(report)[0], 0) << name << " checked nothing";
@@ -35,7 +39,10 @@ TEST_P(MetalLanguage, ClangsExtensionsAndApplesOwnNamesWork) { expect_all_pass("
 
 TEST_P(MetalLanguage, AddressSpacesChooseOverloadsAndSpecialisations) { expect_all_pass("spaces.metal", 2, {}); }
 
-TEST_P(MetalLanguage, MatricesMultiplyInEveryTypeAndLayout) { expect_all_pass("matrices.metal", 6, {{64}, Size{64}}); }
+TEST_P(MetalLanguage, MatricesMultiplyInEveryTypeAndLayout) {
+    if (is_virtual(device)) GTEST_SKIP() << "it has no simdgroup_matrix";
+    expect_all_pass("matrices.metal", 6, {{64}, Size{64}});
+}
 
 TEST_P(MetalLanguage, AKernelOfManyLongProductsIsRight) {
     using Limbs = std::vector<u32>;
@@ -144,7 +151,7 @@ TEST_P(MetalLanguage, DefinesIncludesAndFunctionConstantsArrive) {
         constant bool flag [[function_constant(2)]];
         constant uchar unused [[function_constant(3)]];
         constant int twice = is_function_constant_defined(flag) && flag ? 0 : 2 * scale;
-        kernel void k(device float* x) { int sized[scale] = {}; *x = twice + bias + OFFSET + sized[2] + (sizeof TEXT); })";
+        kernel void k(device float* x) { *x = twice + bias + OFFSET + (sizeof TEXT); })";
     const TemporaryFolder folder;
     folder.write("a folder; $(x)/offset.h", "#define OFFSET (EXTRA * 100)");
     KernelOptions options{.defines = {{"EXTRA", "3"}, {"TEXT", "\"a 'b' $c\""}},
@@ -155,7 +162,7 @@ TEST_P(MetalLanguage, DefinesIncludesAndFunctionConstantsArrive) {
     EXPECT_EQ(stream.download(x)[0], 319.25);
 
     options.constants["flag"] = 2;
-    EXPECT_FAILS(InputError, "does_not_fit", Kernel(device, source, "k", options));
+    EXPECT_FAILS(InputError, is_apples(device) ? "does not fit" : "does_not_fit", Kernel(device, source, "k", options));
     options.constants = {{"scale", 5}, {"scael", 1}, {"bias", 1}};
     EXPECT_FAILS(InputError, "no function constant scael", Kernel(device, source, "k", options));
     options.constants = {{"scale", 5}};

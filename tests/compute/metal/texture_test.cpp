@@ -16,14 +16,19 @@ protected:
         return {device, contents_of(options.file), name, options};
     }
 
+    using Pair = std::array<Kernel, 2>;
+    [[nodiscard]] Pair pair_for(const std::string& component) const {
+        return {kernel("put", component), kernel("get", component)};
+    }
+
     /// Writes the colours to a row of pixels. Returns the stored channels, and the colours as they are read back.
     template <typename Stored, typename T>
-    std::pair<std::vector<Stored>, std::vector<T>> round_trip(const Kernel& with, std::string_view format,
+    std::pair<std::vector<Stored>, std::vector<T>> round_trip(const Pair& with, std::string_view format,
                                                               size_t channels, const std::vector<T>& colours) {
         const size_t width = colours.size() / 4;
         const Buffer<Stored> pixels(device, width * channels);
         const Buffer<T> values = stream.upload(colours);
-        with.run(stream, {{width}}, {values, Texture(pixels, format, {width})});
+        for (const Kernel& each : with) each.run(stream, {{width}}, {values, Texture(pixels, format, {width})});
         return {stream.download(pixels), stream.download(values)};
     }
 };
@@ -31,7 +36,7 @@ RINGMILL_SUITE(MetalTextures, metal_devices());
 
 TEST_P(MetalTextures, FormatsConvertAsMetalDoes) {
     using Floats = std::vector<float>;
-    const Kernel floats = kernel("round_trip");
+    const Pair floats = pair_for("float");
     const Floats given{0.5F, -2, NAN, 1.5F, 0.2F, -0.5F, 1e-3F, 1};
     EXPECT_EQ(round_trip<u8>(floats, "RGBA8Unorm", 4, given),
               std::pair(std::vector<u8>{128, 0, 0, 255, 51, 0, 0, 255}, Floats{128 / 255.0F, 0, 0, 1, 0.2F, 0, 0, 1}));
@@ -53,12 +58,12 @@ TEST_P(MetalTextures, FormatsConvertAsMetalDoes) {
     EXPECT_NEAR(decoded[0], 0.502886, 1e-6);
     EXPECT_NEAR(decoded[1], 3 / 255.0 / 12.92, 1e-9);
 
-    const Kernel whole = kernel("round_trip", "int");
+    const Pair whole = pair_for("int");
     const std::vector<i32> wide{-200, 70000, -5, 3};
     EXPECT_EQ(round_trip<u8>(whole, "rgba8sint", 4, wide).second, (std::vector{-128, 127, -5, 3}));
     EXPECT_EQ(round_trip<std::int16_t>(whole, "rg16sint", 2, wide).second, (std::vector{-200, 32767, 0, 1}));
     EXPECT_EQ(round_trip<i32>(whole, "rgba32sint", 4, wide).first, wide);
-    const Kernel natural = kernel("round_trip", "uint");
+    const Pair natural = pair_for("uint");
     const std::vector<u32> large{300, ~0U, 200, 0};
     EXPECT_EQ(round_trip<u8>(natural, "rgba8uint", 4, large).second, (std::vector<u32>{255, 255, 200, 0}));
     EXPECT_EQ(round_trip<u32>(natural, "rg32uint", 2, large).second, (std::vector<u32>{300, ~0U, 0, 1}));
@@ -114,6 +119,15 @@ TEST_P(MetalTextures, SamplesFollowEverySampler) {
         for (int trial = 0; trial < 100; ++trial) {
             Sampler how{Sampler::Filter(random.below(2)), {}, random.below(2) == 0, Sampler::Border(random.below(3))};
             for (Sampler::Address& mode : how.address) mode = Sampler::Address(random.below(6));
+            const auto is_beyond_apple = [&](Sampler::Address mode) {
+                return (!how.normalized && mode >= Sampler::Address::repeat) ||
+                       (is_virtual(device) && mode == Sampler::Address::clamp_to_border);
+            };
+            if (is_apples(device) && std::ranges::any_of(how.address, is_beyond_apple)) {
+                EXPECT_FAILS(InputError,
+                             "sampler: ", sample.run(stream, {}, {Buffer<Colour>(device, 1), texture, how}));
+                continue;
+            }
             std::vector<Colour> points(40);
             for (Colour& point : points) {
                 for (float& x : point) x = (static_cast<float>(random.below(160)) - 64) / (how.normalized ? 32 : 8);
@@ -140,6 +154,8 @@ TEST_P(MetalTextures, SizesEdgesAndConstantSamplers) {
                           Texture(written, "r32float", {2, 3, 2}), Texture(stream.upload(pixels), "rgba32float", {3})});
     EXPECT_EQ(stream.download(report), (std::vector<u32>{7, 0}));
     pixels[9] = 50;
+    kernel("twice").run(stream, {{2}}, {Texture(written, "r32float", {12})});
+    pixels[1] = 2;
     EXPECT_EQ(stream.download(written), pixels);
 }
 

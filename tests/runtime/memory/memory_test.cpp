@@ -155,7 +155,16 @@ TEST_P(RuntimeMemory, CallersMemoryIsWrappedWithoutACopy) {
     std::array<u32, 3> on_host{};
     if (GetParam().starts_with("opencl")) {
         EXPECT_FAILS(InputError, "has no address", owner.data());
-        EXPECT_FAILS(InputError, "cuda and cpu can", Buffer<u32>::wrap(device, on_host.data(), 3));
+        EXPECT_FAILS(InputError, "cuda, metal and cpu can", Buffer<u32>::wrap(device, on_host.data(), 3));
+        return;
+    }
+    if (GetParam().starts_with("metal")) {
+        const PinnedBuffer<u32> pages(device, 3);
+        std::ranges::fill(pages.span(), 7);
+        stream.clear(Buffer<u32>::wrap(device, pages.span().data(), 2));
+        stream.synchronize();
+        EXPECT_TRUE(std::ranges::equal(pages.span(), std::array{0, 0, 7}));
+        EXPECT_FAILS(InputError, "must start at a multiple", Buffer<u32>::wrap(device, &pages.span()[1], 2));
         return;
     }
     const Buffer<u32> view = Buffer<u32>::wrap(device, owner.data() + 1, 2);

@@ -29,7 +29,8 @@ struct TextureBase {
                                                is_real<T>       ? TextureKind::reals
                                                : is_unsigned<T> ? TextureKind::naturals
                                                                 : TextureKind::integers,
-                                               has_layers, mode == access::write || mode == access::read_write};
+                                               has_layers, mode != access::write,
+                                               mode == access::write || mode == access::read_write};
 
     uint get_width(uint lod = 0) const { return side(0, lod); }
     uint get_height(uint lod = 0) const { return side(1, lod); }
