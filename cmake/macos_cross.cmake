@@ -1,4 +1,4 @@
-# A toolchain for arm64 macOS with zig, in the folder that scripts/test-build fills. Only headers of the dependencies are at
+# A toolchain for arm64 macOS with zig, in the folder that scripts/test-macos fills. Only headers of the dependencies are at
 # hand, so each is an empty library, and the script checks which symbols stay undefined.
 set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_PROCESSOR arm64)

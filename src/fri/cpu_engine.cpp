@@ -40,7 +40,7 @@ public:
         const Elements<Word> out = elements_of(layer);
         parallel_for(threads_, ceil_div(job.rows, vectors * lanes), [&](size_t task, unsigned /*worker*/) HWY_ATTR {
             const size_t first = task * vectors * lanes;
-            const size_t count = std::min(vectors, ceil_div(job.rows - first, lanes));
+            const size_t count = std::min<size_t>(vectors, ceil_div(job.rows - first, lanes));
             Element numerators[vectors];
             V denominators[vectors], earlier[vectors];
             V product = field_.one();

@@ -1,1 +1,1 @@
-#include <objc/runtime.h>
+using IOSurfaceRef = struct IOSurface*;
