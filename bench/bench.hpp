@@ -44,6 +44,7 @@ std::vector<Case> hash_cases();
 std::vector<Case> metal_cases();
 std::vector<Case> ntt_cases();
 std::vector<Case> polynomial_cases();
+std::vector<Case> ring_cases();
 
 /// Adds "cpu/NAME/SET/N-thread" for each instruction set of this CPU, on 1, 2 and so on by doubling up to
 /// `most_threads`, as far as the machine has them. `suits` may leave out some sets.

@@ -69,6 +69,56 @@ void try_hash(Trial& trial) {
     });
 }
 
+void try_lattice_steps(Trial& trial) {
+    const auto middle = static_cast<MiddleTerm>(trial.note("middle", trial.one_of({-1, 0, 1})));
+    const size_t degree = trial.note("degree", middle == MiddleTerm::none    ? pow2(trial.between(0, 10))
+                                               : middle == MiddleTerm::minus ? trial.one_of({2, 24, 72, 864})
+                                                                             : trial.one_of({6, 54, 486}));
+    const u64 q = trial.note("q", trial.one_of<u64>({pow2(40) - 195, 0xffffffff00000001, ~u64{0} - 58}));
+    const Ring ring(trial.device, Field(q), degree, middle);
+    const size_t elements = trial.note("elements", trial.any_size(pow2(15) / degree));
+    const auto b = trial.data<u64>(elements * degree, q);
+    const Buffer<u64> out(trial.device, b.size());
+    const Buffer<u64> projection(trial.device, trial.note("rows", trial.any_size(300)));
+    const std::array seed{std::byte{static_cast<u8>(trial.between(0, 255))}};
+
+    ring.automorphism(trial.stream, b, trial.one_of({-1, 5, 7}), out);
+    trial.keep("automorphism", out);
+    with_digit_type(trial, [&]<typename Digit>(Digit) {
+        const auto a = trial.data<Digit>(b.size(), q);
+        ring.multiply(trial.stream, a, b, out);
+        trial.keep("products", out);
+        ring.project(trial.stream, seed, a, projection);
+        trial.keep("projection", projection);
+        ring.project_transposed(trial.stream, seed, projection, out);
+        trial.keep("transposed projection", out);
+        AjtaiHash(trial.device, Field(q), {degree, 1, elements, DigitType::of<Digit>(), middle}, trial.stream.download(b))
+            .hash(trial.stream, a, out.slice(0, degree));
+        trial.keep("hash", out);
+    });
+}
+
+void try_rns(Trial& trial) {
+    NttOptions options{.log_size = static_cast<unsigned>(trial.note("log size", trial.between(2, 16)))};
+    options.output_order = trial.one_of({Order::natural, Order::bit_reversed});
+    options.negacyclic = trial.note("negacyclic", trial.one_in(2));
+    options.log_block = trial.note("log block", trial.one_of({0, 0, 1, 2}));
+    std::vector<Field> primes{Field(trial.note("prime", trial.one_of<u64>({0xfffffa000000001, 0xffffffff00000001})))};
+    for (size_t more = trial.between(1, 5); more != 0; --more) primes.push_back(trial.field(60, options.log_size + 1));
+    const size_t length = pow2(options.log_size);
+    const size_t words = length * primes.size() * trial.note("lists", trial.any_size(pow2(17) / length));
+    const auto a = trial.data<u64>(words, primes[0].modulus().to_u64());
+    const Buffer<u64> values(trial.device, words);
+
+    const Ntt ntt(trial.device, primes, options);
+    ntt.forward(trial.stream, a, values);
+    trial.keep("values", values);
+    ntt.multiply(trial.stream, values, a, values);
+    RnsOps(trial.device, primes).subtract(trial.stream, length, values, a, values);
+    ntt.inverse(trial.stream, values);
+    trial.keep("coefficients", values);
+}
+
 void try_commitment(Trial& trial) {
     const std::string preset = trial.note("preset", trial.one_of({"default", "zpu", "fermat", "none", "none", "none"}));
     CommitParameters p;

@@ -32,7 +32,9 @@ Trial::Trial(u64 seed, Stream on) : stream(std::move(on)), random_(seed) {
                                               {"fri", try_fri},
                                               {"quotient", try_quotient},
                                               {"ring", try_ring},
-                                              {"hash", try_hash},
+                                              {"lattice-steps", try_lattice_steps},
+{"rns", try_rns},
+{"hash", try_hash},
                                               {"gfn-batch", try_gfn_batch},
                                               {"sieve", try_sieve}});
     description_ = operation.name;

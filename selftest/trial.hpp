@@ -93,6 +93,8 @@ void try_merkle_tree(Trial& trial);
 void try_fri(Trial& trial);
 void try_quotient(Trial& trial);
 void try_ring(Trial& trial);
+void try_lattice_steps(Trial& trial);
+void try_rns(Trial& trial);
 void try_hash(Trial& trial);
 void try_commitment(Trial& trial);
 void try_gfn_arithmetic(Trial& trial);

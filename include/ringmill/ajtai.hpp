@@ -1,4 +1,4 @@
-// The Ajtai (Module-SIS) hash A s over Z_q[X]/(X^d + 1) with the caller's key, and estimates of its security.
+// The Ajtai (Module-SIS) hash A s over a cyclotomic ring with the caller's key, and estimates of its security.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace ringmill {
 
 /// The dimensions of an Ajtai hash: its key A is a matrix of `rank` x `columns` ring elements.
 struct AjtaiShape {
-    /// The ring's degree d, a power of two up to Ring::max_degree.
+    /// The ring's degree d, as a Ring takes it.
     std::size_t degree = 1024;
     /// The number of rows of A, which is the number of ring elements in a hash.
     std::size_t rank = 1;
@@ -21,9 +21,11 @@ struct AjtaiShape {
     std::size_t columns = 1;
     /// The integer type of a message's coefficients.
     DigitType digits;
+    /// The middle term of the ring's polynomial. The default is X^d + 1.
+    MiddleTerm middle = MiddleTerm::none;
 };
 
-/// The Ajtai hash s -> A s over Z_q[X]/(X^d + 1), for a key A that the caller supplies. It makes no check of security:
+/// The Ajtai hash s -> A s over a Ring, for any odd prime below 2^64 and a key A that the caller supplies. It makes no check of security:
 /// see estimate_security.
 ///
 /// Copies share the key, and any number of threads and streams may use it at once.
@@ -34,10 +36,12 @@ public:
 
     /// Copies the key to the device. `key` holds A's coefficients by row, then column, then power.
     AjtaiHash(const Device& device, const Field& field, const AjtaiShape& shape, std::span<const std::uint32_t> key);
+    /// The same for a prime above 2^32, whose words have 64 bits.
+    AjtaiHash(const Device& device, const Field& field, const AjtaiShape& shape, std::span<const std::uint64_t> key);
 
     /// Queues the hashes of messages that lie one after the other. The last message may be short, and is then padded
-    /// with zeros. `hashes` receives `rank` ring elements for each message.
-    void hash(const Stream& stream, const ConstDigits& messages, const Buffer<std::uint32_t>& hashes) const;
+    /// with zeros. `hashes` receives `rank` ring elements for each message, in the field's words.
+    void hash(const Stream& stream, const ConstDigits& messages, const Digits& hashes) const;
 
 private:
     struct RINGMILL_INTERNAL State;

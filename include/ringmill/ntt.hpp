@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "ringmill/batch.hpp"
 #include "ringmill/export.h"
@@ -35,9 +36,22 @@ struct NttOptions {
     /// Whether the transform is negacyclic, for products modulo X^n + 1. The forward transform then gives f(shift
     /// u^(2i+1)), where u has order 2n.
     bool negacyclic = false;
+
+    /// Log2 of the coefficients in each *block* of an incomplete NTT, which stops that many stages early and so needs
+    /// fewer roots. With k in a block, block i is f modulo X^k - shift^k g, where g is point i of an NTT of length n / k
+    /// with no shift. The orders then apply to whole blocks.
+    ///
+    /// If the field lacks the roots for a negacyclic NTT, and `root` has the largest order that there is, the default
+    /// is the smallest block that is possible. So ML-KEM's NTT is `{.log_size = 8, .output_order = Order::bit_reversed,
+    /// .root = 17, .negacyclic = true}`.
+    unsigned log_block = 0;
+    static constexpr unsigned max_log_block = 10;
+
+    /// With a list of primes, the `root` for each of them. The default is that of each Field.
+    std::vector<Scalar> roots;
 };
 
-/// A plan for number-theoretic transforms (NTTs) of one length over one prime field.
+/// A plan for number-theoretic transforms (NTTs) of one length over one prime field, or over a list of them.
 ///
 /// Any input word stands for its residue, and output is canonical. Data in Montgomery form stay in that form. Copies
 /// share the plan, and any number of threads and streams may use it at once. Its tables are made at first use, and are
@@ -46,6 +60,10 @@ class RINGMILL_API Ntt {
 public:
     /// Throws if the field has no root of unity of the order that the options need.
     Ntt(const Device& device, const Field& field, const NttOptions& options);
+
+    /// A plan for a residue number system (RNS) of 1 to 1024 primes. Polynomial j of a batch is taken modulo prime j mod
+    /// k, of k primes, and a batch has a multiple of k polynomials. All words have the size that the largest prime needs.
+    Ntt(const Device& device, std::span<const Field> primes, const NttOptions& options);
 
     /// Queues the NTT of each polynomial, from coefficients to values. `in` and `out` are either the same memory in the
     /// same layout, or do not overlap.
@@ -58,6 +76,11 @@ public:
     void inverse(const Stream& stream, const ConstBatch& in, const Batch& out) const;
     /// Queues the inverse NTT of each polynomial, in place.
     void inverse(const Stream& stream, const Batch& data) const { inverse(stream, data, data); }
+
+    /// Queues the products of polynomials over the base field that `forward` has transformed: point by point, or block
+    /// by block if the NTT is incomplete. If `b` has fewer polynomials than `a`, they repeat. `out` is the same as an
+    /// input, or apart from it. The words are plain, not in Montgomery form.
+    void multiply(const Stream& stream, const ConstBatch& a, const ConstBatch& b, const Batch& out) const;
 
     /// Computes the NTT of a batch in host memory, in place, and waits. The batch passes through the device in parts,
     /// so only one polynomial has to fit there.

@@ -28,6 +28,7 @@
 #include "ringmill/polynomial.hpp"
 #include "ringmill/poseidon2.hpp"
 #include "ringmill/ring.hpp"
+#include "ringmill/rns.hpp"
 #include "ringmill/stream.hpp"
 #include "ringmill/texture.hpp"
 #include "ringmill/vector.hpp"

@@ -1,7 +1,6 @@
-// Rings, the bare hash, commitments, trees and openings.
+// Lattice commitments, trees and openings.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/tuple.h>
 
 #include <algorithm>
 
@@ -12,70 +11,6 @@ namespace {
 
 using Path = std::filesystem::path;
 using Message = std::variant<Array, HostBytes, Path>;
-
-template <typename Result = ConstDigits>
-Result digits(const Array& array) {
-    Result result = array.bytes;
-    result.type = {static_cast<unsigned>(8 * array.item_bytes), array.is_signed};
-    return result;
-}
-
-Decomposition decomposition(unsigned bits) { return {bits, Decomposition::Layout::by_element}; }
-
-void bind_rings(nb::module_& module) {
-    nb::class_<Ring>(module, "Ring")
-        .def(nb::init<const Device&, const Field&, std::size_t>())
-        .def_ro_static("max_degree", &Ring::max_degree)
-        .def("digit_count", &Ring::digit_count)
-        .def(
-            "multiply",
-            [](const Ring& ring, const Stream& stream, const Array& a, const Array& b, const Array& out) {
-                ring.multiply(stream, digits(a), digits(b), out.bytes.as<u32>());
-            },
-            WithoutGil())
-        .def(
-            "combine",
-            [](const Ring& ring, const Stream& stream, const Array& factors, const Array& vectors, const Array& out) {
-                ring.combine(stream, digits(factors), digits(vectors), out.bytes.as<u32>());
-            },
-            WithoutGil())
-        .def(
-            "decompose",
-            [](const Ring& ring, const Stream& stream, const Array& in, const Array& out, unsigned bits) {
-                ring.decompose(stream, in.bytes.as<u32>(), digits<Digits>(out), decomposition(bits));
-            },
-            WithoutGil())
-        .def(
-            "recompose",
-            [](const Ring& ring, const Stream& stream, const Array& in, const Array& out, unsigned bits) {
-                ring.recompose(stream, digits(in), out.bytes.as<u32>(), decomposition(bits));
-            },
-            WithoutGil())
-        .def(
-            "norms",
-            [](const Ring& ring, const Stream& stream, const Array& in) {
-                const Norms norms = ring.norms(stream, digits(in));
-                return std::tuple(norms.infinity, norms.squared[0], norms.squared[1], norms.euclidean);
-            },
-            WithoutGil());
-
-    using Key = nb::ndarray<const u32, nb::ndim<3>, nb::c_contig, nb::device::cpu>;
-    nb::class_<AjtaiHash>(module, "AjtaiHash")
-        .def(
-            "__init__",
-            [](AjtaiHash* self, const Device& device, const Field& field, const Key& key, unsigned bits,
-               bool is_signed) {
-                new (self) AjtaiHash(device, field, {key.shape(2), key.shape(0), key.shape(1), {bits, is_signed}},
-                                     {key.data(), key.size()});
-            },
-            WithoutGil())
-        .def(
-            "hash",
-            [](const AjtaiHash& hash, const Stream& stream, const Array& messages, const Array& out) {
-                hash.hash(stream, digits(messages), out.bytes.as<u32>());
-            },
-            WithoutGil());
-}
 
 /// Long host memory is read a piece at a time, so that it can be interrupted too.
 std::variant<Buffer<std::byte>, std::span<const std::byte>, SeekableSource> source_of(const Message& message,
@@ -216,7 +151,7 @@ void bind_trees(nb::module_& module) {
 }  // namespace
 
 void bind_lattices(nb::module_& module) {
-    for (const auto bind : {bind_rings, bind_keys, bind_trees}) bind(module);
+    for (const auto bind : {bind_keys, bind_trees}) bind(module);
 }
 
 }  // namespace ringmill::python

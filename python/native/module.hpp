@@ -66,6 +66,7 @@ using WithoutGil = nb::call_guard<GilRelease>;
 /// An array's memory on a device, with what the C++ API needs to know of it.
 struct Array {
     [[nodiscard]] Batch batch() const { return {bytes, item_bytes, layout}; }
+    [[nodiscard]] Batch words() const { return {bytes, item_bytes, {}}; }
 
     Buffer<std::byte> bytes;
     std::size_t item_bytes = 1;
@@ -106,6 +107,7 @@ auto interruptibly(Work work) {
 void bind_polynomials(nb::module_& module);
 void bind_proving(nb::module_& module);
 void bind_lattices(nb::module_& module);
+void bind_rings(nb::module_& module);
 void bind_gfn(nb::module_& module);
 void bind_kernels(nb::module_& module);
 

@@ -36,27 +36,27 @@ void bind_fields(nb::module_& module) {
         .def_prop_ro("constant", [](const Extension& field) { return field.constant().to_u64(); });
 }
 
+template <bool inverse, auto batch>
+void transform(const Ntt& plan, const Stream& stream, const Array& in, const Array& out) {
+    inverse ? plan.inverse(stream, (in.*batch)(), (out.*batch)()) : plan.forward(stream, (in.*batch)(), (out.*batch)());
+}
+
 void bind_transforms(nb::module_& module) {
     nb::class_<Ntt>(module, "Ntt")
         .def(
             "__init__",
-            [](Ntt* self, const Device& device, const Field& field, unsigned log_size, bool reversed_in,
-               bool reversed_out, u64 shift, std::optional<u64> root, bool negacyclic) {
-                new (self)
-                    Ntt(device, field, {log_size, order(reversed_in), order(reversed_out), shift, root, negacyclic});
-            },
-            "device"_a, "field"_a, "log_size"_a, "reversed_in"_a, "reversed_out"_a, "shift"_a, "root"_a.none(),
-            "negacyclic"_a)
+            [](Ntt* self, const Device& device, const std::vector<Field>& primes, unsigned log_size, bool reversed_in,
+               bool reversed_out, u64 shift, const std::vector<u64>& roots, bool negacyclic, unsigned log_block) {
+                new (self) Ntt(device, primes, {log_size, order(reversed_in), order(reversed_out), shift, {}, negacyclic, log_block, {roots.begin(), roots.end()}});
+            })
+        .def("forward", transform<false, &Array::batch>, WithoutGil())
+        .def("inverse", transform<true, &Array::batch>, WithoutGil())
+        .def("forward_rows", transform<false, &Array::words>, WithoutGil())
+        .def("inverse_rows", transform<true, &Array::words>, WithoutGil())
         .def(
-            "forward",
-            [](const Ntt& plan, const Stream& stream, const Array& in, const Array& out) {
-                plan.forward(stream, in.batch(), out.batch());
-            },
-            WithoutGil())
-        .def(
-            "inverse",
-            [](const Ntt& plan, const Stream& stream, const Array& in, const Array& out) {
-                plan.inverse(stream, in.batch(), out.batch());
+            "multiply",
+            [](const Ntt& plan, const Stream& stream, const Array& a, const Array& b, const Array& out) {
+                plan.multiply(stream, a.words(), b.words(), out.words());
             },
             WithoutGil());
     nb::class_<BitReversal>(module, "BitReversal")

@@ -18,7 +18,7 @@ from ringmill.fri import CommittedMatrices, FriOpening, FriPcs, FriProver, FriQu
 from ringmill.kernels import Kernel
 from ringmill.merkle import MerkleHash, MerkleOpening, MerkleTree
 from ringmill.poseidon2 import Challenger, Poseidon2
-from ringmill.rings import AjtaiHash, Norms, Ring, sis_hash
+from ringmill.rings import AjtaiHash, Norms, Ring, Security, sis_hash, sis_security
 from ringmill.textures import Sampler, Texture
 from ringmill.transforms import LowDegreeExtension, Ntt, bit_reverse, extend, ntt
 
@@ -59,6 +59,7 @@ __all__ = [
     "Rejected",
     "Ring",
     "Sampler",
+    "Security",
     "Texture",
     "bit_reverse",
     "commit",
@@ -69,5 +70,6 @@ __all__ = [
     "ntt",
     "release_idle_memory",
     "sis_hash",
+    "sis_security",
     "vector",
 ]

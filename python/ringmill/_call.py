@@ -102,6 +102,11 @@ class Call:
             return self.library.moveaxis(x, source, destination)
         return np.moveaxis(as_numpy(x), source, destination)
 
+    def broadcast(self, x: Array, shape: Shape) -> Array:
+        if tuple(x.shape) == shape:
+            return x
+        return self.library.broadcast(x, shape) if self.library and self.on_gpu(x) else np.broadcast_to(x, shape)
+
     def read(self, x: Array) -> _core.Array:
         """The device's view of an array, or its copy."""
         if self.library and self.on_gpu(x):

@@ -53,6 +53,9 @@ class Exchange:
     def moveaxis(self, x: Array, source: int, destination: int) -> Array:
         return x.__array_namespace__().moveaxis(x, source, destination)
 
+    def broadcast(self, x: Array, shape: Shape) -> Array:
+        return x.__array_namespace__().broadcast_to(x, shape)
+
     def empty(self, like: Array, shape: Shape, dtype: DType) -> Array:
         raise NotImplementedError
 
@@ -86,6 +89,9 @@ class Torch(Exchange):
     def moveaxis(self, x: Array, source: int, destination: int) -> Array:
         return x.movedim(source, destination)
 
+    def broadcast(self, x: Array, shape: Shape) -> Array:
+        return x.expand(shape)
+
     def empty(self, like: Array, shape: Shape, dtype: DType) -> Array:
         return like.new_empty(shape, dtype=self.torch_type(dtype))
 
@@ -112,6 +118,9 @@ class CuPy(Exchange):
 
     def moveaxis(self, x: Array, source: int, destination: int) -> Array:
         return self.cupy.moveaxis(x, source, destination)
+
+    def broadcast(self, x: Array, shape: Shape) -> Array:
+        return self.cupy.broadcast_to(x, shape)
 
     def empty(self, like: Array, shape: Shape, dtype: DType) -> Array:
         if like.data.device_id == self.current_gpu():

@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from ringmill import _core
@@ -9,14 +10,17 @@ from ringmill._batches import Batch, Order, is_reversed
 from ringmill._call import Call
 from ringmill._devices import DeviceName, open_device
 from ringmill._libraries import Array
-from ringmill.fields import Field, FieldLike, log2_of, prime_field
+from ringmill._rows import Fields, Primes, shape_of
+from ringmill.fields import Extension, Field, FieldLike, log2_of
+
+Roots = int | Sequence[int] | None
 
 plan_cache = functools.lru_cache(maxsize=128, typed=True)
 
 
-def check_plan(field: FieldLike, shift: int | None, *orders: str) -> None:
+def check_plan(field: Fields, shift: int | None, *orders: str) -> None:
     """Raises for the options that no length could suit. The rest are checked when a call gives the length."""
-    if prime_field(field)._residue(shift) == 0:
+    if any(prime._residue(shift) == 0 for prime in Primes.of(field).fields):
         raise ValueError(f"a coset's shift cannot be {shift}, which is zero in the field")
     for order in orders:
         is_reversed(order)
@@ -25,24 +29,36 @@ def check_plan(field: FieldLike, shift: int | None, *orders: str) -> None:
 @plan_cache
 def _ntt_plan(
     device: str,
-    field: Field,
+    primes: Primes,
     length: int,
     input_order: str,
     output_order: str,
     shift: int,
-    root: int | None,
+    root: int | tuple[int, ...] | None,
     negacyclic: bool,
+    block: int,
 ) -> _core.Ntt:
+    fields = primes.fields
+    roots = () if root is None else root if isinstance(root, tuple) else (root,)
+    if roots and len(roots) != len(fields):
+        raise ValueError(f"ntt: there are {len(fields)} primes, but {len(roots)} roots")
+    if len(fields) > 1 and not 0 <= operator.index(shift) < 2**64:
+        raise ValueError(f"ntt: with a list of primes, the shift is from 1 to 2^64 - 1, not {shift}")
     return _core.Ntt(
         open_device(device),
-        field._native,
+        [field._native for field in fields],
         log2_of(length, "ntt: the length"),
         is_reversed(input_order),
         is_reversed(output_order),
-        operator.index(shift) % field.modulus,
-        field._residue(root),
+        operator.index(shift) % (fields[0].modulus if len(fields) == 1 else 2**64),
+        [operator.index(each) % field.modulus for each, field in zip(roots, fields, strict=False)],
         bool(negacyclic),
+        log2_of(block, "ntt: the block"),
     )
+
+
+def _hashable(root: Roots) -> int | tuple[int, ...] | None:
+    return tuple(root) if isinstance(root, Sequence) or getattr(root, "ndim", 0) else root  # type: ignore[arg-type]
 
 
 @plan_cache
@@ -77,14 +93,15 @@ def _reversal_plan(device: str, field: Field, length: int) -> _core.BitReversal:
 
 def ntt(
     x: Array,
-    field: FieldLike,
+    field: Fields,
     *,
     inverse: bool = False,
     input_order: Order = "natural",
     output_order: Order = "natural",
     shift: int = 1,
-    root: int | None = None,
+    root: Roots = None,
     negacyclic: bool = False,
+    block: int = 1,
     axis: int = -1,
     out: Array = None,
     device: DeviceName = None,
@@ -94,13 +111,25 @@ def ntt(
     w has the axis's length n as its order, and is a power of `root`. With `negacyclic` the points are shift u^(2i+1),
     for u of order 2n. The orders describe `x` and the result, in either direction. `out` may be `x`.
 
+    `field` may be a list of primes, which run along the second-last axis, and `root` is then a list too. With `block`,
+    the NTT is incomplete, and leaves f's residues of so many coefficients. See Ntt.multiply for their products.
+
     >>> values = ntt([[1, 2, 3, 4], [0, 1, 0, -1]], 17, output_order="bit-reversed")
     >>> ntt(values, 17, inverse=True, input_order="bit-reversed").tolist()
     [[1, 2, 3, 4], [0, 1, 0, 16]]
     """
     call = Call(device, x)
-    batch = Batch(call, x, field, axis)
-    plan = _ntt_plan(call.place.id, batch.base, batch.length, input_order, output_order, shift, root, negacyclic)
+    primes = Primes.of(field)
+    options = (input_order, output_order, shift, _hashable(root), negacyclic, block)
+    if primes.is_list:
+        shape = primes.shape_for(shape_of(call, x))
+        if axis not in (-1, len(shape) - 1):
+            raise ValueError(f"ntt: with a list of primes, the axis is the last, not {axis}")
+        plan = _ntt_plan(call.place.id, primes, shape[-1], *options)
+        run = plan.inverse_rows if inverse else plan.forward_rows
+        return primes.map(call, run, [primes.words(call, x, shape)], shape, out)
+    batch = Batch(call, x, field, axis)  # type: ignore[arg-type]
+    plan = _ntt_plan(call.place.id, primes, batch.length, *options)
     return batch.map(plan.inverse if inverse else plan.forward, batch.length, out)
 
 
@@ -159,13 +188,14 @@ class Ntt:
     [5, 6]
     """
 
-    field: FieldLike
+    field: Fields
     _: KW_ONLY
     input_order: Order = "natural"
     output_order: Order = "natural"
     shift: int = 1
-    root: int | None = None
+    root: Roots = None
     negacyclic: bool = False
+    block: int = 1
     device: DeviceName = None
 
     def __post_init__(self) -> None:
@@ -176,6 +206,21 @@ class Ntt:
 
     def inverse(self, x: Array, *, axis: int = -1, out: Array = None) -> Array:
         return ntt(x, inverse=True, axis=axis, out=out, **vars(self))
+
+    def multiply(self, a: Array, b: Array, *, out: Array = None) -> Array:
+        """The products of polynomials that `forward` has transformed along the last axis. The two broadcast.
+
+        >>> plan = Ntt(5, negacyclic=True, block=2)
+        >>> plan.inverse(plan.multiply(plan.forward([0, 0, 1, 0]), plan.forward([0, 0, 0, 1]))).tolist()  # X^5 = -X
+        [0, 4, 0, 0]
+        """
+        if isinstance(self.field, Extension):
+            raise TypeError("multiply: the polynomials must be over the base field")
+        call, primes = Call(self.device, a, b), Primes.of(self.field)
+        shape = primes.shape_for(shape_of(call, a), shape_of(call, b))
+        options = (self.input_order, self.output_order, self.shift, _hashable(self.root), self.negacyclic, self.block)
+        plan = _ntt_plan(call.place.id, primes, shape[-1], *options)
+        return primes.map(call, plan.multiply, [primes.words(call, x, shape) for x in (a, b)], shape, out)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""Arithmetic on arrays, element by element. Two operands have one shape, or one of them is an element with no axis.
+"""Arithmetic on arrays, element by element. Operands broadcast, as NumPy's do.
 
+`field` may be a list of primes, which run along the second-last axis.
 With `montgomery`, x is held as x R, where R is 2^32 or 2^64 as the words are.
 
 >>> multiply([1, 2, 3], 6, 17).tolist()
@@ -7,12 +8,17 @@ With `montgomery`, x is held as x R, where R is 2^32 or 2^64 as the words are.
 """
 
 import functools
+import operator
+from typing import cast
 
-from ringmill import _core
+import numpy as np
+
+from ringmill import _core, _rns
 from ringmill._batches import Batch, Operand, coefficient_axis, field_for, native_extension, point_of, split_shape
 from ringmill._call import Call, Items
 from ringmill._devices import DeviceName, open_device
 from ringmill._libraries import Array
+from ringmill._rows import Fields, Primes, broadcast_shape, shape_of
 from ringmill.fields import Extension, Field, FieldLike, prime_field
 from ringmill.transforms import plan_cache
 
@@ -27,19 +33,24 @@ def _plan(device: str, field: Field | Extension, montgomery: bool) -> _core.Vect
 def _apply(
     name: str,
     arrays: list[Array],
-    field: FieldLike,
+    field: Fields,
     montgomery: bool,
     out: Array,
     device: DeviceName,
     reduces: bool = False,
 ) -> Array:
+    if (primes := Primes.of(field)).is_list:
+        return _rns.apply(name, arrays, primes, montgomery, out, device)
+    field = cast(FieldLike, field)
     call = Call(device, *arrays)
     base = prime_field(field)
     words = [call.words(x, base.modulus, base.dtype) for x in arrays]
     shapes, degrees = zip(*(split_shape(tuple(x.shape), field) for x in words), strict=True)
-    distinct = sorted({shape for shape in shapes if shape or reduces})
-    if len(distinct) > 1:
-        raise ValueError(f"{name}: the shapes {' and '.join(map(str, distinct))} differ")
+    common = broadcast_shape(*shapes)
+    words = [
+        call.broadcast(x, common + tuple(x.shape[len(shape) :])) if shape or reduces else x
+        for x, shape in zip(words, shapes, strict=True)
+    ]
     operation = getattr(_plan(call.place.id, field_for(field, None), montgomery), name)
     last = coefficient_axis(field, None, *degrees)
 
@@ -68,55 +79,76 @@ def _apply(
         rest = iter(parts)
         operation(stream, *(single[i] if i in single else next(rest) for i in range(len(words) + 1)))
 
-    return call.map(run, vectors, max(shapes) + last, base.dtype, Items(1, max(degrees)), out)
+    return call.map(run, vectors, common + last, base.dtype, Items(1, max(degrees)), out)
 
 
-def add(a: Array, b: Array, field: FieldLike, *, out: Array = None, device: DeviceName = None) -> Array:
+def add(a: Array, b: Array, field: Fields, *, out: Array = None, device: DeviceName = None) -> Array:
     """a + b."""
     return _apply("add", [a, b], field, False, out, device)
 
 
-def subtract(a: Array, b: Array, field: FieldLike, *, out: Array = None, device: DeviceName = None) -> Array:
+def subtract(a: Array, b: Array, field: Fields, *, out: Array = None, device: DeviceName = None) -> Array:
     """a - b."""
     return _apply("subtract", [a, b], field, False, out, device)
 
 
 def multiply(
-    a: Array, b: Array, field: FieldLike, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
+    a: Array, b: Array, field: Fields, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
 ) -> Array:
     """a b."""
     return _apply("multiply", [a, b], field, montgomery, out, device)
 
 
 def invert(
-    a: Array, field: FieldLike, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
+    a: Array, field: Fields, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
 ) -> Array:
     """1 / a, and 0 for 0."""
     return _apply("invert", [a], field, montgomery, out, device)
 
 
-def sum(a: Array, field: FieldLike, *, out: Array = None, device: DeviceName = None) -> Array:
-    """The sum of all elements."""
-    return _apply("sum", [a], field, False, out, device, reduces=True)
+def sum(a: Array, field: Fields, *, axis: int | None = None, out: Array = None, device: DeviceName = None) -> Array:
+    """The sum along an axis. The default is all of them, or with a list of primes the last.
+
+    >>> sum([[1, 2], [9, 9]], 17, axis=1).tolist()
+    [3, 1]
+    """
+    if (primes := Primes.of(field)).is_list:
+        return _rns.sum_along(a, primes, -1 if axis is None else axis, out, device)
+    if axis is None:
+        return _apply("sum", [a], field, False, out, device, reduces=True)
+    shape = shape_of(Call(device, a), a)
+    elements = split_shape(shape, cast(FieldLike, field))[0]
+    if -len(elements) <= operator.index(axis) < len(elements) and elements[axis] == 0:
+        at = axis % len(elements)
+        zeros = np.zeros(shape[:at] + shape[at + 1 :], primes.dtype)
+        return add(zeros, zeros, field, out=out, device=device)
+    return evaluate(a, [1] if isinstance(field, Extension) else 1, field, axis=axis, out=out, device=device)
 
 
 def dot(
-    a: Array, b: Array, field: FieldLike, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
+    a: Array, b: Array, field: Fields, *, montgomery: bool = False, axis: int | None = None, out: Array = None, device: DeviceName = None
 ) -> Array:
-    """The sum of all products."""
-    return _apply("dot", [a, b], field, montgomery, out, device, reduces=True)
+    """The sum of the products, along an axis as in `sum`."""
+    if axis is None and not Primes.of(field).is_list:
+        return _apply("dot", [a, b], field, montgomery, out, device, reduces=True)
+    return sum(multiply(a, b, field, montgomery=montgomery, device=device), field, axis=axis, out=out, device=device)
 
 
 def powers(
-    base: Array, count: int, field: FieldLike, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
+    base: Array, count: int, field: Fields, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
 ) -> Array:
     """base^i for i below `count`. The result is where the base or `out` is.
+
+    With a list of primes, the base is one number, or has a last axis with one for each prime.
 
     >>> powers(3, 5, 17).tolist()
     [1, 3, 9, 10, 13]
     """
     if count < 0:
         raise ValueError(f"powers: the count is {count}")
+    if (primes := Primes.of(field)).is_list:
+        return _rns.powers(base, count, primes, montgomery, out, device)
+    field = cast(FieldLike, field)
     call = Call(device, base, out)
     operand, degree = point_of(call, base, prime_field(field))
     result = call.write((count, *coefficient_axis(field, degree)), prime_field(field).dtype, out)
@@ -129,7 +161,7 @@ def powers(
 def evaluate(
     coefficients: Array,
     point: Array,
-    field: FieldLike,
+    field: Fields,
     *,
     montgomery: bool = False,
     axis: int = -1,
@@ -142,6 +174,13 @@ def evaluate(
     321
     """
     call = Call(device, coefficients, point)
+    if (primes := Primes.of(field)).is_list:
+        shape = primes.shape_for(shape_of(call, coefficients))
+        if axis not in (-1, len(shape) - 1):
+            raise ValueError(f"evaluate: with a list of primes, the axis is the last, not {axis}")
+        weights = powers(point, shape[-1], field, montgomery=montgomery, device=device)
+        return dot(coefficients, weights, field, montgomery=montgomery, out=out, device=device)
+    field = cast(FieldLike, field)
     batch = Batch(call, coefficients, field, axis)
     operand, degree = point_of(call, point, batch.base)
     if batch.length == 0:

@@ -9,6 +9,7 @@ RINGMILL_HANDLE(ringmill_bit_reversal, Sized<BitReversal>);
 RINGMILL_HANDLE(ringmill_lde, Sized<LowDegreeExtension>);
 RINGMILL_HANDLE(ringmill_barycentric, Sized<Barycentric>);
 RINGMILL_HANDLE(ringmill_vector_ops, Sized<VectorOps>);
+RINGMILL_HANDLE(ringmill_rns_ops, Sized<RnsOps>);
 
 namespace {
 
@@ -30,17 +31,48 @@ Values vector(const Handle* plan, const ringmill_data* data) {
     return Values(all, all.layout.count);
 }
 
+NttOptions options_of(u32 log_size, const ringmill_ntt_options* options) {
+    const ringmill_ntt_options given = read(options);
+    return {log_size, order_of(given.input_bit_reversed), order_of(given.output_bit_reversed),
+            std::max<u64>(given.shift, 1), unless_zero<Scalar>(given.root), given.negacyclic != 0, narrow<unsigned>(given.log_block, "log_block")};
+}
+
+template <typename Plan, typename Options>
+Sized<Plan> for_list(const ringmill_stream* stream, ringmill_words primes, const Options& options) {
+    std::vector<Field> fields;
+    size_t word_bytes = 0;
+    for (const u64 prime : span_of(primes, "the primes"))
+        word_bytes = std::max(word_bytes, fields.emplace_back(prime).element_bytes());
+    return {Plan(of(stream).device(), fields, options), word_bytes};
+}
+
+template <typename Operation, typename... Buffers>
+ringmill_status on_rows(Operation operation, const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                        const Buffers*... buffers) {
+    return guard([&] { (of(plan).plan.*operation)(of(stream), length, Batch(of(buffers), of(plan).word_bytes, {})...); });
+}
+
 }  // namespace
 
 ringmill_status ringmill_ntt_new(const ringmill_stream* stream, const ringmill_field* field, uint32_t log_size,
                                  const ringmill_ntt_options* options, ringmill_ntt** plan) {
     return create(plan, [&] {
-        const ringmill_ntt_options given = read(options);
-        return sized(field,
-                     Ntt(of(stream).device(), prime_field(field),
-                         {log_size, order_of(given.input_bit_reversed), order_of(given.output_bit_reversed),
-                          std::max<u64>(given.shift, 1), unless_zero<Scalar>(given.root), given.negacyclic != 0}));
+        return sized(field, Ntt(of(stream).device(), prime_field(field), options_of(log_size, options)));
     });
+}
+
+ringmill_status ringmill_ntt_new_rns(const ringmill_stream* stream, ringmill_words primes, ringmill_words roots,
+                                     uint32_t log_size, const ringmill_ntt_options* options, ringmill_ntt** plan) {
+    return create(plan, [&] {
+        NttOptions all = options_of(log_size, options);
+        for (const u64 root : span_of(roots, "the roots")) all.roots.emplace_back(root);
+        return for_list<Ntt>(stream, primes, all);
+    });
+}
+
+ringmill_status ringmill_ntt_multiply(const ringmill_ntt* plan, const ringmill_stream* stream, const ringmill_data* a,
+                                      const ringmill_data* b, const ringmill_data* out) {
+    return guard([&] { of(plan).plan.multiply(of(stream), batch(plan, a), batch(plan, b), batch(plan, out)); });
 }
 
 ringmill_status ringmill_ntt_forward(const ringmill_ntt* plan, const ringmill_stream* stream, const ringmill_data* in,
@@ -171,4 +203,32 @@ ringmill_status ringmill_vector_evaluate(const ringmill_vector_ops* plan, const 
     return guard([&] {
         of(plan).plan.evaluate(of(stream), batch(plan, coefficients), length, vector(plan, points), vector(plan, out));
     });
+}
+
+ringmill_status ringmill_rns_ops_new(const ringmill_stream* stream, ringmill_words primes, uint32_t montgomery, ringmill_rns_ops** plan) {
+    return create(plan, [&] { return for_list<RnsOps>(stream, primes, form_of(montgomery)); });
+}
+
+ringmill_status ringmill_rns_add(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
+    return on_rows(&RnsOps::add, plan, stream, length, a, b, out);
+}
+
+ringmill_status ringmill_rns_subtract(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
+    return on_rows(&RnsOps::subtract, plan, stream, length, a, b, out);
+}
+
+ringmill_status ringmill_rns_multiply(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
+    return on_rows(&RnsOps::multiply, plan, stream, length, a, b, out);
+}
+
+ringmill_status ringmill_rns_invert(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out) {
+    return on_rows(&RnsOps::invert, plan, stream, length, a, out);
+}
+
+ringmill_status ringmill_rns_powers(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out) {
+    return on_rows(&RnsOps::powers, plan, stream, length, a, out);
+}
+
+ringmill_status ringmill_rns_sum(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out) {
+    return on_rows(&RnsOps::sum, plan, stream, length, a, out);
 }

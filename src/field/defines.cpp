@@ -10,9 +10,9 @@ std::string word_literal(const Modulus& modulus, u64 x) {
 
 runtime::Defines field_defines(const Modulus& modulus) {
     runtime::Defines defines;
-    defines.set("WORD_BITS", modulus.word_bits())
-        .set("SPARE_BITS", modulus.word_bits() - 1 - floor_log2(modulus.value()))
-        .set("MODULUS", word_literal(modulus, modulus.value()))
+    defines.set("WORD_BITS", modulus.word_bits()).set("SPARE_BITS", modulus.spare_bits());
+    if (modulus.is_listed()) return defines.set("PRIME_IS_LISTED", 1).set("MODULUS", u64{0});
+    defines.set("MODULUS", word_literal(modulus, modulus.value()))
         .set("MODULUS_INVERSE", word_literal(modulus, modulus.word_inverse()))
         .set("MONTGOMERY_ONE", word_literal(modulus, modulus.to_montgomery(1)))
         .set("MONTGOMERY_R2", word_literal(modulus, modulus.to_montgomery(modulus.to_montgomery(1))));

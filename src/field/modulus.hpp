@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ringmill/field.hpp"
 #include "support/integers.hpp"
 
@@ -27,17 +29,36 @@ constexpr u64 remainder(const Scalar& x, u64 divisor) {
 /// Those hold residues in words of 32 bits if p fits, else 64, and R is 2^32 or 2^64 to match.
 class Modulus {
 public:
-    constexpr explicit Modulus(u64 p) : p_(p), p_inverse_(p) {
+    constexpr explicit Modulus(u64 p) : p_(p), p_inverse_(p), spare_bits_(std::countl_zero(p) % 32), is_wide_(p >> 32 != 0) {
         // p is its own inverse modulo 8, and each step of Newton's doubles the bits that are right.
         for (int step = 0; step < 5; ++step) p_inverse_ *= 2 - p * p_inverse_;
     }
 
+    /// The same prime as one of a list, whose members share code. It has the words and the spare bits of `largest`, and
+    /// no arithmetic of its own. No code uses more than four spare bits.
+    [[nodiscard]] constexpr Modulus listed_with(u64 largest) const {
+        Modulus listed = *this;
+        listed.spare_bits_ = std::min(std::countl_zero(largest) % 32, 4);
+        listed.is_wide_ = largest >> 32 != 0;
+        listed.is_listed_ = true;
+        return listed;
+    }
+
+    /// It differs between moduli whose constants do.
+    [[nodiscard]] std::string key() const {
+        return std::to_string(p_) + (is_wide_ ? "w" : "n") + (has_spare_bit() ? "s" : "") + (is_goldilocks() ? "g" : "");
+    }
+
+    [[nodiscard]] constexpr bool is_listed() const { return is_listed_; }
+    [[nodiscard]] constexpr bool is_goldilocks() const { return p_ == goldilocks_prime && !is_listed_; }
+
     [[nodiscard]] constexpr u64 value() const { return p_; }
-    [[nodiscard]] constexpr unsigned word_bits() const { return p_ < pow2(32) ? 32 : 64; }
+    [[nodiscard]] constexpr unsigned word_bits() const { return is_wide_ ? 64 : 32; }
+    [[nodiscard]] constexpr unsigned spare_bits() const { return spare_bits_; }
     [[nodiscard]] constexpr size_t word_bytes() const { return word_bits() / 8; }
 
     /// Whether 2p fits a word, which allows lazy reduction.
-    [[nodiscard]] constexpr bool has_spare_bit() const { return p_ < pow2(word_bits() - 1); }
+    [[nodiscard]] constexpr bool has_spare_bit() const { return spare_bits_ > 0; }
 
     /// The residue of any word, which is nearly always that word.
     [[nodiscard]] constexpr u64 reduce(u64 x) const { return x < p_ ? x : x % p_; }
@@ -67,6 +88,8 @@ public:
     /// 1/p modulo R.
     [[nodiscard]] constexpr u64 word_inverse() const { return low_word(p_inverse_); }
 
+    [[nodiscard]] constexpr u64 inverse_modulo_2_64() const { return p_inverse_; }
+
     /// x R mod p.
     [[nodiscard]] constexpr u64 to_montgomery(u64 x) const { return static_cast<u64>((u128{x} << word_bits()) % p_); }
 
@@ -81,7 +104,7 @@ public:
     template <typename Word = u64>
     [[nodiscard]] constexpr Factor<Word> factor(u64 w) const {
         const u64 scaled = to_montgomery(w);
-        if (p_ == goldilocks_prime) return {static_cast<Word>(scaled), static_cast<Word>(multiply(w, pow2(32)))};
+        if (is_goldilocks()) return {static_cast<Word>(scaled), static_cast<Word>(multiply(w, pow2(32)))};
         // w R - scaled is an exact multiple of p, and its low word is -scaled.
         if (has_spare_bit()) return {static_cast<Word>(w), static_cast<Word>(low_word(-scaled * p_inverse_))};
         return {static_cast<Word>(scaled), static_cast<Word>(low_word(scaled * p_inverse_))};
@@ -92,6 +115,9 @@ private:
 
     u64 p_;
     u64 p_inverse_;  // Modulo 2^64.
+    u8 spare_bits_;
+    bool is_wide_;
+    bool is_listed_ = false;
 };
 
 inline const Modulus& modulus_of(const Field& field) { return detail::Access::inside(field); }

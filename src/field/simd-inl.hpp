@@ -21,6 +21,7 @@ public:
     using Word = WordType;
     using V = Vector<Word>;
     static constexpr size_t lanes = lane_count<Word>;
+    static constexpr bool has_butterflies = false;  ///< Unlike those of lazy_fields-inl.hpp.
 
     /// One Factor in every lane.
     struct SharedFactor {
@@ -156,7 +157,7 @@ auto with_simd_field(const Modulus& modulus, Body body) {
     if (modulus.word_bits() == 32) {
         return modulus.has_spare_bit() ? body(SimdField<u32, true>(modulus)) : body(SimdField<u32, false>(modulus));
     }
-    if (modulus.value() == goldilocks_prime) return body(SimdGoldilocks(modulus));
+    if (modulus.is_goldilocks()) return body(SimdGoldilocks(modulus));
     return modulus.has_spare_bit() ? body(SimdField<u64, true>(modulus)) : body(SimdField<u64, false>(modulus));
 }
 

@@ -35,10 +35,12 @@ public:
 };
 
 std::unique_ptr<Engine> make_cpu_engine(const Device& device, const Network& network);
-std::unique_ptr<Engine> make_gpu_engine(const Device& device, const Network& network);
+std::unique_ptr<Engine> make_gpu_engine(const Device& device, std::span<const Network> networks);
 
-inline std::unique_ptr<Engine> make_engine(const Device& device, const Network& network) {
-    return device.info().runs_kernels ? make_gpu_engine(device, network) : make_cpu_engine(device, network);
+/// A GPU's engine may have a network for each prime of a list, which a batch's polynomials take in turn. It then only
+/// runs, and does not extend.
+inline std::unique_ptr<Engine> make_engine(const Device& device, std::span<const Network> networks) {
+    return device.info().runs_kernels ? make_gpu_engine(device, networks) : make_cpu_engine(device, networks[0]);
 }
 
 }  // namespace ringmill::ntt

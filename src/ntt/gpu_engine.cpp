@@ -13,10 +13,10 @@ namespace {
 using Passes = std::deque<GpuPass>;
 
 /// Adds the passes' kernels to a list.
-Passes make_all(const Device& device, const Network& network, const std::vector<PassPlan>& plans,
+Passes make_all(const Device& device, std::span<const Network> networks, const std::vector<PassPlan>& plans,
                 std::vector<const runtime::Kernel*>& kernels) {
     Passes passes;
-    for (const PassPlan& plan : plans) kernels.push_back(&passes.emplace_back(device, network, plan).kernel());
+    for (const PassPlan& plan : plans) kernels.push_back(&passes.emplace_back(device, networks, plan).kernel());
     return passes;
 }
 
@@ -28,11 +28,16 @@ struct FusedExtension {
 
 class GpuEngine final : public Engine {
 public:
-    GpuEngine(const Device& device, const Network& network)
+    GpuEngine(const Device& device, std::span<const Network> networks)
         : device_(device),
-          network_(network),
+          networks_(networks.begin(), networks.end()),
           scratch_bytes_(std::min(256 * MiB, device.info().memory_bytes / 32)),
-          reversal_(device, network.modulus.word_bytes()) {}
+          reversal_(device, network_.modulus.word_bytes()) {
+        for (Network& each : networks_) {
+            each.has_natural_shift = std::ranges::any_of(networks, &Network::has_natural_shift);
+            each.has_reversed_shift = std::ranges::any_of(networks, &Network::has_reversed_shift);
+        }
+    }
 
     void run(const Stream& stream, const View& in, const View& out, size_t first_block, bool reverse) const override {
         if (const Passes* passes = transposing_passes(in, out, reverse)) {
@@ -79,7 +84,7 @@ private:
 
     /// The polynomials that fit the scratch memory.
     [[nodiscard]] size_t fitting(const View& out) const {
-        return std::min(scratch_bytes_ / (out.length * out.word_bytes), out.count);
+        return std::min(scratch_bytes_ / (out.length * out.word_bytes) / networks_.size() * networks_.size(), out.count);
     }
 
     [[nodiscard]] const Passes& plain_passes(const View& in, const View& out) const {
@@ -117,7 +122,7 @@ private:
         return passes_[2 * static_cast<size_t>(lowest) + static_cast<size_t>(load)].get([&] {
             std::vector<const runtime::Kernel*> kernels;
             auto passes = std::make_unique<Passes>(
-                make_all(device_, network_, plan_passes(device_.info(), network_, lowest, load), kernels));
+                make_all(device_, networks_, plan_passes(device_.info(), network_, lowest, load), kernels));
             runtime::Kernel::prepare(kernels);
             return passes;
         });
@@ -136,15 +141,16 @@ private:
                 if (!plan) return made;
                 made->turn = std::make_unique<GpuTurn>(device_, network_, plan->turn);
                 std::vector kernels{&made->turn->kernel()};
-                made->merges = make_all(device_, interpolation_for(network_), plan->merges, kernels);
-                made->splits = make_all(device_, network_, plan->splits, kernels);
+                made->merges = make_all(device_, std::array{interpolation_for(network_)}, plan->merges, kernels);
+                made->splits = make_all(device_, networks_, plan->splits, kernels);
                 runtime::Kernel::prepare(kernels);
                 return made;
             });
     }
 
     Device device_;
-    Network network_;
+    std::vector<Network> networks_;
+    const Network& network_ = networks_[0];
     size_t scratch_bytes_;
     std::array<Lazy<Passes>, 6> passes_;
     std::array<std::array<Lazy<FusedExtension>, 4>, 4> fused_;
@@ -153,8 +159,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> make_gpu_engine(const Device& device, const Network& network) {
-    return std::make_unique<GpuEngine>(device, network);
+std::unique_ptr<Engine> make_gpu_engine(const Device& device, std::span<const Network> networks) {
+    return std::make_unique<GpuEngine>(device, networks);
 }
 
 }  // namespace ringmill::ntt

@@ -51,44 +51,72 @@ std::vector<Factor<Word>> turn_twists(const Network& split, const Pass& pass) {
     return table;
 }
 
-/// `make` is given a word of the network's size.
-template <typename Make>
-Buffer<const std::byte> share(const Device& device, const Network& network, const std::string& key, Make make) {
-    const auto table = [&](auto word) {
-        return runtime::shared_table(device, key, [&] { return make(word); }).template as<std::byte>();
-    };
-    return network.modulus.word_bits() == 32 ? table(u32{}) : table(u64{});
+/// A listed prime's table starts with the prime and its inverse, and then the roots that are otherwise constants.
+template <typename Word>
+std::vector<Word> twiddle_table(const Network& network, const PassPlan& plan, Direction direction) {
+    const Modulus& modulus = network.modulus;
+    const Domain domain = domain_of(network, plan.pass);
+    std::vector<Factor<Word>> table;
+    if (modulus.is_listed()) {
+        table.push_back({static_cast<Word>(modulus.value()), static_cast<Word>(modulus.word_inverse())});
+        const unsigned log_roots = plan.shape.log_roots(domain);
+        for (u64 i = 0; i < pow2(log_roots); ++i)
+            table.push_back(modulus.factor<Word>(modulus.power(domain.root_of_order(log_roots), i)));
+    }
+    const std::vector<Factor<Word>> rounds = round_twiddles<Word>(domain, direction, plan.shape.log_points);
+    table.insert(table.end(), rounds.begin(), rounds.end());
+    return words_for_gpu(modulus, table);
 }
 
-Buffer<const std::byte> share_twiddles(const Device& device, const Network& network, const PassPlan& plan,
+/// The tables of the networks, one after the other. `make` is given a network and a word of its size.
+template <typename Key, typename Make>
+Buffer<const std::byte> share(const Device& device, std::span<const Network> networks, Key key_of, Make make) {
+    std::string key;
+    for (const Network& network : networks) key += key_of(network) + ";";
+    const auto table = [&](auto word) {
+        const auto join = [&] {
+            auto all = make(networks[0], word);
+            for (const Network& network : networks.subspan(1)) std::ranges::copy(make(network, word), std::back_inserter(all));
+            return all;
+        };
+        return runtime::shared_table(device, key, join).template as<std::byte>();
+    };
+    return networks[0].modulus.word_bits() == 32 ? table(u32{}) : table(u64{});
+}
+
+Buffer<const std::byte> share_twiddles(const Device& device, std::span<const Network> networks, const PassPlan& plan,
                                        Direction direction) {
-    const Domain domain = domain_of(network, plan.pass);
-    const unsigned log_points = plan.shape.log_points;
     return share(
-        device, network,
-        fmt::format("rounds {} {} {} {}", domain.modulus.value(), domain.root, static_cast<int>(direction), log_points),
-        [&]<typename Word>(Word) {
-            return words_for_gpu(domain.modulus, round_twiddles<Word>(domain, direction, log_points));
-        });
+        device, networks,
+        [&](const Network& network) {
+            return fmt::format("rounds {} {} {} {}", network.modulus.key(), domain_of(network, plan.pass).root,
+                               static_cast<int>(direction), plan.shape.log_points);
+        },
+        [&]<typename Word>(const Network& network, Word) { return twiddle_table<Word>(network, plan, direction); });
+}
+
+/// For the tables that table_key determines.
+auto keyed(std::string name, const Pass& pass) {
+    return [name = std::move(name), pass](const Network& network) { return name + " " + table_key(network, pass); };
 }
 
 }  // namespace
 
-GpuPass::GpuPass(const Device& device, const Network& network, const PassPlan& plan)
+GpuPass::GpuPass(const Device& device, std::span<const Network> networks, const PassPlan& plan)
     : pass_(plan.pass),
-      log_blocks_(network.log_blocks),
+      primes_(networks.size()),
+      log_blocks_(networks[0].log_blocks),
       reorders_(plan.reorders),
       lines_per_group_(pow2(plan.shape.log_tile - pass_.log_length)),
       kernel_(device, plan.kernel),
-      twiddles_(share_twiddles(device, network, plan, network.direction)) {
-    if (has_twists(network, pass_)) {
-        twists_ =
-            share(device, network, fmt::format("thread twists {} {}", plan.shape.log_points, table_key(network, pass_)),
-                  [&]<typename Word>(Word) { return twist_table<Word>(network, plan); });
+      twiddles_(share_twiddles(device, networks, plan, networks[0].direction)) {
+    if (has_twists(networks[0], pass_)) {
+        twists_ = share(device, networks, keyed(fmt::format("thread twists {}", plan.shape.log_points), pass_),
+                        [&]<typename Word>(const Network& network, Word) { return twist_table<Word>(network, plan); });
     }
-    if (has_scales(network, pass_)) {
-        scales_ = share(device, network, "scales " + table_key(network, pass_),
-                        [&]<typename Word>(Word) { return scales_of<Word>(network, pass_); });
+    if (has_scales(networks[0], pass_)) {
+        scales_ = share(device, networks, keyed("scales", pass_),
+                        [&]<typename Word>(const Network& network, Word) { return scales_of<Word>(network, pass_); });
     }
 }
 
@@ -103,7 +131,10 @@ void GpuPass::run(const Stream& stream, const View& in, const View& out, size_t 
                       .below = pass_.below,
                       .fine = fine_bits(pass_),
                       .twisted = twists_.empty() ? 0U : 1U,
-                      .scaled = scales_.empty() ? 0U : 1U};
+                      .scaled = scales_.empty() ? 0U : 1U,
+                      .primes = primes_,
+                      .twiddle_words = static_cast<u32>(twiddles_.size() / out.word_bytes / primes_),
+                      .twist_words = static_cast<u32>(twists_.size() / out.word_bytes / primes_)};
     kernel_.launch(stream, ceil_div(job.lines, lines_per_group_), in.words, out.words, job, twiddles_, twists_,
                    scales_);
 }
@@ -112,10 +143,10 @@ GpuTurn::GpuTurn(const Device& device, const Network& split, const PassPlan& pla
     : pass_(plan.pass),
       lines_per_group_(pow2(plan.shape.log_columns)),
       kernel_(device, plan.kernel),
-      merge_twiddles_(share_twiddles(device, split, plan, Direction::merge)),
-      split_twiddles_(share_twiddles(device, split, plan, Direction::split)),
-      twists_(share(device, split, "turn twists " + table_key(split, pass_),
-                    [&]<typename Word>(Word) { return turn_twists<Word>(split, pass_); })) {}
+      merge_twiddles_(share_twiddles(device, {&split, 1}, plan, Direction::merge)),
+      split_twiddles_(share_twiddles(device, {&split, 1}, plan, Direction::split)),
+      twists_(share(device, {&split, 1}, keyed("turn twists", pass_),
+                    [&]<typename Word>(const Network& network, Word) { return turn_twists<Word>(network, pass_); })) {}
 
 void GpuTurn::run(const Stream& stream, const View& out, size_t first_block) const {
     const PassJob job{.out = out.strides,

@@ -8,7 +8,8 @@ namespace ringmill::ntt {
 /// One pass on a GPU: its kernel and its tables.
 class GpuPass {
 public:
-    GpuPass(const Device& device, const Network& network, const PassPlan& plan);
+    /// There is a network for each prime, and each table has equal parts for them.
+    GpuPass(const Device& device, std::span<const Network> networks, const PassPlan& plan);
 
     [[nodiscard]] const runtime::Kernel& kernel() const { return kernel_; }
     [[nodiscard]] size_t table_bytes() const { return twiddles_.size() + twists_.size() + scales_.size(); }
@@ -18,6 +19,7 @@ public:
 
 private:
     Pass pass_;
+    u32 primes_;
     unsigned log_blocks_;
     bool reorders_;
     size_t lines_per_group_;

@@ -36,10 +36,10 @@ Domain domain_of(const Network& network, const Pass& pass) {
             network.modulus.power(network.root, pow2(pass.above + pass.below))};
 }
 
-bool has_twists(const Network& network, const Pass& pass) { return pass.above > 0 || network.natural_shift != 1; }
+bool has_twists(const Network& network, const Pass& pass) { return pass.above > 0 || network.has_natural_shift; }
 
 bool has_scales(const Network& network, const Pass& pass) {
-    return pass.below == 0 && (network.reversed_shift != 1 || (network.scale != 1 && !has_twists(network, pass)));
+    return pass.below == 0 && (network.has_reversed_shift || (network.scale != 1 && !has_twists(network, pass)));
 }
 
 // Node k holds the polynomial modulo X^m - z^m, with z = natural_shift * root^reverse(k). In Y = X^(2^below), scaling
@@ -75,7 +75,7 @@ template std::vector<Factor<u32>> scales_of(const Network&, const Pass&);
 template std::vector<Factor<u64>> scales_of(const Network&, const Pass&);
 
 std::string table_key(const Network& network, const Pass& pass) {
-    return fmt::format("{} {} {} {} {} {} {} {} {}", network.modulus.value(), static_cast<int>(network.direction),
+    return fmt::format("{} {} {} {} {} {} {} {} {} {}", network.modulus.key(), network.has_natural_shift, static_cast<int>(network.direction),
                        network.root, network.natural_shift, network.reversed_shift, network.scale, pass.above,
                        pass.log_length, pass.below);
 }

@@ -48,6 +48,10 @@ struct Network {
     u64 reversed_shift = 1;
     /// Every element is multiplied by this.
     u64 scale = 1;
+
+    /// The networks of a list of primes share their kernels, so all multiply by the shifts that any of them has.
+    bool has_natural_shift = natural_shift != 1;
+    bool has_reversed_shift = reversed_shift != 1;
 };
 
 /// The merge that takes an LDE's input, in bit-reversed order, to the coefficients that this split takes.

@@ -1,5 +1,6 @@
 #include "ringmill/ntt.hpp"
 
+#include "ntt/block_products.hpp"
 #include "ntt/reversal.hpp"
 #include "ntt/transform.hpp"
 #include "ringmill/host_batch.hpp"
@@ -21,38 +22,75 @@ std::pair<View, View> checked_pair(std::string_view what, const Device& device, 
 }  // namespace
 
 struct Ntt::State {
-    State(const Device& on, const Field& field, const NttOptions& options)
+    State(const Device& on, std::span<const Field> list, const NttOptions& options)
         : device(on),
-          forward("ntt", on, field, options, ntt::Way::forward),
-          inverse("ntt", on, field, options, ntt::Way::inverse),
+          primes(list.begin(), list.end()),
+          definition("ntt", list, options),
+          forward(on, definition, ntt::Way::forward),
+          inverse(on, definition, ntt::Way::inverse),
           length(pow2(options.log_size)),
-          word_bytes(field.element_bytes()) {}
+          word_bytes(definition.points[0].modulus.word_bytes()) {}
+
+    void require_whole_lists(std::string_view what, const BatchShape& shape) const {
+        if (shape.count % primes.size() != 0)
+            fail("{}: {} polynomials are not a multiple of the {} primes", what, shape.count, primes.size());
+        if (primes.size() > 1 && shape.degree != 1) fail("{}: a list of primes has no extension fields", what);
+    }
 
     void run(const ntt::Transform& transform, const Stream& stream, const ConstBatch& in, const Batch& out) const {
         const auto [from, to] = checked_pair("ntt", device, stream, in, out, length, word_bytes);
+        require_whole_lists("ntt", to);
         transform.run(stream, from, to);
     }
 
     template <typename Word>
-    void run(const ntt::Transform& transform, const Stream& stream, std::span<Word> data, const Layout& layout) const {
+    void run(const ntt::Transform& transform, const Stream& stream, std::span<Word> data, Layout layout) const {
         runtime::require_on_device("ntt", device, stream);
         require_word_size("ntt", sizeof(Word), word_bytes);
-        BatchShape::of("ntt", layout, length, data.size());
-        map_on_host(stream, {}, {std::as_writable_bytes(data), word_bytes, length, layout},
+        const BatchShape shape = BatchShape::of("ntt", layout, length, data.size());
+        require_whole_lists("ntt", shape);
+        // A part must have whole lists, so each list goes as one long polynomial.
+        const bool is_list = primes.size() > 1;
+        if (is_list && (layout.stride || layout.arrangement != Arrangement::contiguous))
+            fail("ntt: with a list of primes, polynomials in host memory must lie one after the other");
+        if (is_list && layout.count) layout.count = shape.count / primes.size();
+        map_on_host(stream, {}, {std::as_writable_bytes(data), word_bytes, length * primes.size(), layout},
                     [&](const Stream& on, std::span<const BatchPart> /*none*/, const BatchPart& part) {
-                        const Batch batch(part.bytes.as<Word>(), part.layout);
+                        const Batch batch(part.bytes.as<Word>(), is_list ? Layout() : part.layout);
                         run(transform, on, batch, batch);
                     });
     }
 
     Device device;
+    std::vector<Field> primes;
+    ntt::Definition definition;
     ntt::Transform forward, inverse;
+    Lazy<ntt::BlockMultiplier> multiplier;
     size_t length;
     size_t word_bytes;
 };
 
 Ntt::Ntt(const Device& device, const Field& field, const NttOptions& options)
-    : state_(std::make_shared<State>(device, field, options)) {}
+    : Ntt(device, std::span(&field, 1), options) {}
+
+Ntt::Ntt(const Device& device, std::span<const Field> primes, const NttOptions& options)
+    : state_(std::make_shared<State>(device, primes, options)) {}
+
+void Ntt::multiply(const Stream& stream, const ConstBatch& a, const ConstBatch& b, const Batch& out) const {
+    constexpr std::string_view what = "ntt product";
+    const State& state = *state_;
+    const auto [left, to] = checked_pair(what, state.device, stream, a, out, state.length, state.word_bytes);
+    const View right = View::of(what, state.device, b, state.length, state.word_bytes);
+    if (to.degree != 1 || right.degree != 1) fail("{}: the polynomials must be over the base field", what);
+    state.require_whole_lists(what, right);
+    if (to.count == 0) return;
+    if (right.count == 0 || to.count % right.count != 0)
+        fail("{}: {} polynomials do not repeat to fill the output's {}", what, right.count, to.count);
+    require_same_or_apart(what, right, to);
+    state.multiplier
+        .get([&] { return std::make_unique<ntt::BlockMultiplier>(state.device, state.primes, state.definition); })
+        .run(stream, left, right, to);
+}
 
 void Ntt::forward(const Stream& stream, const ConstBatch& in, const Batch& out) const {
     state_->run(state_->forward, stream, in, out);

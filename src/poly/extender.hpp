@@ -35,7 +35,7 @@ private:
     [[nodiscard]] bool reverses() const { return options_.output_order == Order::natural; }
 
     [[nodiscard]] const ntt::Engine& expansion() const {
-        return expansion_.get([this] { return ntt::make_engine(device_, network_); });
+        return expansion_.get([this] { return ntt::make_engine(device_, std::span(&network_, 1)); });
     }
 
     Device device_;

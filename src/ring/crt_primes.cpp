@@ -22,17 +22,10 @@ Garner make_garner(const Field& field, std::span<const Field> primes) {
 
 }  // namespace
 
-void validate(std::string_view what, const Field& field, size_t degree) {
-    if (field.element_bytes() != sizeof(u32)) fail("{}: the prime {} is not below 2^32", what, field.name());
-    if (!std::has_single_bit(degree) || degree > Ring::max_degree) {
-        fail("{}: degree {} is not a power of two up to {}", what, degree, Ring::max_degree);
-    }
-}
-
 CrtPrimes::CrtPrimes(const Device& device, const Field& field, size_t degree)
     : field_(field), lift_(device, "ring/kernels/lift.cl"), recombine_(device, "ring/kernels/recombine.cl") {
     const unsigned log_order = floor_log2(2 * degree);
-    if (log_order <= field.two_adicity()) {
+    if (has_own_channel(field, degree)) {
         primes_.push_back(field);
         return;
     }
@@ -44,24 +37,24 @@ CrtPrimes::CrtPrimes(const Device& device, const Field& field, size_t degree)
     });
 }
 
-size_t CrtPrimes::needed_for(u128 bound) const {
-    u128 product = 1;
+size_t CrtPrimes::needed_for(double bound) const {
+    double product = 1 - 0x1p-40;  // The margin outweighs all rounding.
     for (size_t count = 1; count <= primes_.size(); ++count) {
-        product *= modulus_of(primes_[count - 1]).value();
+        product *= static_cast<double>(modulus_of(primes_[count - 1]).value());
         if (is_direct() || bound <= product / 2) return count;
     }
     fail("ring: the sums are too long to be exact");
 }
 
 void CrtPrimes::lift(const Stream& stream, const ConstDigits& in, size_t channel, const Buffer<u32>& out) const {
-    lift_.launch(stream, out.size(), 1, detail::buffer_of<const u8>(in.bytes), format_of(in.type), u64{in.size()},
+    lift_.launch(stream, out.size(), 1, bytes_of(in), format_of(in.type), u64{in.size()},
                  prime_of(field_), prime_of(primes_[channel]), out);
 }
 
-void CrtPrimes::recombine(const Stream& stream, const Buffer<const u32>& residues, const Buffer<u32>& out,
+void CrtPrimes::recombine(const Stream& stream, const Buffer<const u32>& residues, const Digits& out,
                           bool adding) const {
     const size_t count = residues.size() / out.size();
-    recombine_.launch(stream, out.size(), count, residues, u64{out.size()}, garners_.at(count - 1), u32{adding}, out);
+    recombine_.launch(stream, out.size(), count, residues, u64{out.size()}, garners_.at(count - 1), u32{adding}, bytes_of(out));
 }
 
 }  // namespace ringmill::ring

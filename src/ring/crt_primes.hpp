@@ -10,10 +10,12 @@
 namespace ringmill::ring {
 
 /// The largest size of a digit.
-inline u64 largest_digit(DigitType type) { return type.is_signed ? pow2(type.bits - 1) : pow2(type.bits) - 1; }
+inline u64 largest_digit(DigitType type) { return type.is_signed ? pow2(type.bits - 1) : ~u64{0} >> (64 - type.bits); }
 
-/// Throws unless the ring is supported.
-void validate(std::string_view what, const Field& field, size_t degree);
+/// Whether a ring's own prime can be the one channel. Channels have 32-bit words.
+inline bool has_own_channel(const Field& field, size_t degree) {
+    return field.element_bytes() == sizeof(u32) && floor_log2(degree) < field.two_adicity();
+}
 
 class CrtPrimes {
 public:
@@ -23,7 +25,7 @@ public:
     [[nodiscard]] bool is_direct() const { return primes_.size() == 1; }
 
     /// The channels that make results exact, if as integers they are at most this in size.
-    [[nodiscard]] size_t needed_for(u128 bound) const;
+    [[nodiscard]] size_t needed_for(double bound) const;
 
     [[nodiscard]] size_t size() const { return primes_.size(); }
     [[nodiscard]] const Field& prime(size_t channel) const { return primes_[channel]; }
@@ -32,7 +34,7 @@ public:
     void lift(const Stream& stream, const ConstDigits& in, size_t channel, const Buffer<u32>& out) const;
 
     /// Takes results modulo the first channels, one channel after the other, to `out`, or adds them to it.
-    void recombine(const Stream& stream, const Buffer<const u32>& residues, const Buffer<u32>& out, bool adding) const;
+    void recombine(const Stream& stream, const Buffer<const u32>& residues, const Digits& out, bool adding) const;
 
 private:
     Field field_;

@@ -9,6 +9,7 @@
 #define KERNEL inline
 #define INLINE [[gnu::always_inline]] inline
 #define GLOBAL
+#define PRIVATE
 #define ARGUMENT
 #define UNROLL
 #define UNROLL_BY(count)

@@ -69,7 +69,9 @@ KernelSource assemble(const KernelSpec& spec, std::string_view text) {
     };
     std::set<std::string_view> seen;
     expand(dialect, embedded(dialect), seen, source.text);
-    expand(spec.file, text, seen, source.text);
+    std::string own;
+    expand(spec.file, text, seen, own);
+    source.text += spec.edit != nullptr ? spec.edit(own) : own;
     return source;
 }
 

@@ -34,6 +34,7 @@ struct KernelSpec {
     size_t local_bytes = 0;      ///< The kernel sees it as LOCAL_BYTES.
     size_t cluster_size = 1;     ///< CLUSTER_SIZE. A launch then counts clusters, not groups.
     size_t resident_groups = 1;  ///< RESIDENT_GROUPS.
+    std::string (*edit)(std::string_view) = nullptr;  ///< Applied to the file's text, with all that it includes.
 
     /// Asks for few enough registers that so many threads, or as many as it allows, fit one of the device's units.
     void want_resident(const DeviceInfo& device, size_t threads) {

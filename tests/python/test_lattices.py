@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import oracle
 import ringmill as rm
 
-moduli = st.sampled_from([3329, 2130706433, 4294967197])
+moduli = st.sampled_from([3329, 2130706433, 4294967197, 2**40 - 195, 2**64 - 59])
 types = st.sampled_from(["u1", "i1", "u2", "i2", "u4", "i4", "i8"])
 
 
@@ -37,7 +37,7 @@ def test_sis_hash(device, q, dtype, degree, rank, columns, count):
 
 @given(moduli, types, st.integers(1, 32), st.booleans())
 def test_ring(device, q, dtype, bits, signed):
-    ring, a, b = rm.Ring(q, 8, device=device), anything(3, (2, 8), dtype), anything(4, (2, 8), "u4")
+    ring, a, b = rm.Ring(q, 8, device=device), anything(3, (2, 8), dtype), anything(4, (2, 8), "u8")
     assert ring.multiply(a, b).tolist() == [dot([x], [y], q) for x, y in zip(a, b, strict=True)]
     assert ring.combine(a, b).tolist() == dot(a, b, q)
     digits = ring.decompose(b, max(bits, 2) if signed else bits, signed=signed)

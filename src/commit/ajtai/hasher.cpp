@@ -22,10 +22,11 @@ PreparedKey PreparedKey::slice(size_t first_word, size_t words) const {
 }
 
 Hasher::Hasher(const Device& device, const Field& field, const Shape& shape) : shape_(shape) {
-    if (floor_log2(shape.degree) < field.two_adicity()) {
+    if (ring::has_own_channel(field, shape.degree)) {
         hashers_.push_back(make_fastest(device, shape, field));
-    } else if (std::unique_ptr<BlockHasher> padded = make_matrix_hasher(device, shape, field)) {
-        hashers_.push_back(std::move(padded));
+    } else if (field.element_bytes() == sizeof(u32)) {
+        if (std::unique_ptr<BlockHasher> padded = make_matrix_hasher(device, shape, field))
+            hashers_.push_back(std::move(padded));
     }
     if (!hashers_.empty()) return;
 
@@ -33,7 +34,7 @@ Hasher::Hasher(const Device& device, const Field& field, const Shape& shape) : s
     // The key is centred, and a coefficient of a hash has one product for each digit of the block.
     const u128 bound =
         u128{modulus_of(field).value() / 2} * ring::largest_digit(shape.digits) * shape.degree * shape.columns;
-    for (size_t i = 0; i < channels_->needed_for(bound); ++i)
+    for (size_t i = 0; i < channels_->needed_for(static_cast<double>(bound)); ++i)
         hashers_.push_back(make_fastest(device, shape, channels_->prime(i)));
 }
 
@@ -52,8 +53,21 @@ void Hasher::prepare_key(const Stream& stream, std::span<const u32> coefficients
     stream.synchronize();
 }
 
+void Hasher::prepare_key(const Stream& stream, std::span<const u64> coefficients, const PreparedKey& key) const {
+    constexpr size_t at_once = 8 * MiB;
+    const Buffer<u64> part = stream.scratch<u64>(std::min(coefficients.size(), at_once));
+    for (size_t first = 0; first < coefficients.size(); first += at_once) {
+        const size_t count = std::min(at_once, coefficients.size() - first);
+        stream.upload(part.slice(0, count), coefficients.subspan(first, count));
+        for (size_t i = 0; i < hashers_.size(); ++i)
+            channels_->lift(stream, part.slice(0, count), i, key.channels[i].slice(first, count));
+    }
+    for (size_t i = 0; i < hashers_.size(); ++i) hashers_[i]->prepare_key(stream, key.channels[i]);
+    stream.synchronize();
+}
+
 void Hasher::hash(const Stream& stream, const Buffer<const std::byte>& message, const PreparedKey& key,
-                  const Buffer<u32>& hashes, bool add) const {
+                  const Digits& hashes, bool add) const {
     const size_t words = hash_words(shape_);
     const size_t block = block_bytes(shape_);
     const size_t blocks = hashes.size() / words;
@@ -61,13 +75,13 @@ void Hasher::hash(const Stream& stream, const Buffer<const std::byte>& message, 
     for (size_t first = 0; first < blocks; first += at_once) {
         const size_t some = std::min(at_once, blocks - first);
         hash_at_once(stream, message.slice(first * block, std::min(some * block, message.size() - first * block)), key,
-                     hashes.slice(first * words, some * words), add);
+                     ring::slice(hashes, first * words, some * words), add);
     }
 }
 
 void Hasher::hash_at_once(const Stream& stream, const Buffer<const std::byte>& message, const PreparedKey& key,
-                          const Buffer<u32>& hashes, bool add) const {
-    if (!channels_) return hashers_[0]->hash(stream, {message, key.channels[0], hashes, add});
+                          const Digits& hashes, bool add) const {
+    if (!channels_) return hashers_[0]->hash(stream, {message, key.channels[0], ring::bytes_of(hashes).as<u32>(), add});
     const Buffer<u32> residues = stream.scratch<u32>(hashers_.size() * hashes.size());
     for (size_t i = 0; i < hashers_.size(); ++i) {
         hashers_[i]->hash(stream, {message, key.channels[i], residues.slice(i * hashes.size(), hashes.size())});

@@ -33,13 +33,16 @@ public:
     /// Takes coefficients, by index and then row, and waits.
     void prepare_key(const Stream& stream, std::span<const u32> coefficients, const PreparedKey& key) const;
 
-    /// As in a HashJob.
+    /// The same for a prime above 2^32.
+    void prepare_key(const Stream& stream, std::span<const u64> coefficients, const PreparedKey& key) const;
+
+    /// As in a HashJob, with hashes in the field's words.
     void hash(const Stream& stream, const Buffer<const std::byte>& message, const PreparedKey& key,
-              const Buffer<u32>& hashes, bool add) const;
+              const Digits& hashes, bool add) const;
 
 private:
     void hash_at_once(const Stream& stream, const Buffer<const std::byte>& message, const PreparedKey& key,
-                      const Buffer<u32>& hashes, bool add) const;
+                      const Digits& hashes, bool add) const;
 
     Shape shape_;
     std::shared_ptr<const ring::CrtPrimes> channels_;  // Null if one hasher works modulo the prime itself.

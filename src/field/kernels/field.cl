@@ -15,8 +15,26 @@ typedef u64 word;
 #define mul_high mul_hi64
 #endif
 
-// One kernel can work modulo several primes of one length. PRIME_INDEX is then an expression for the calling thread's.
-#ifdef PRIME_INDEX
+// A constant as Modulus::factor prepares it.
+typedef struct __attribute__((aligned(2 * sizeof(word)))) {
+    word value, companion;
+} Factor;
+
+// A kernel can also work modulo several primes, in two ways:
+//
+//   PRIME_IS_LISTED   The primes are arguments, and may be much smaller than SPARE_BITS says. The host gives every
+//                     function the parameter `prime`: see pass_prime_along.
+//   PRIME_INDEX       The primes are constants of one length, and this is an expression for the calling thread's.
+#ifdef PRIME_IS_LISTED
+typedef struct {
+    word value, inverse;
+    GLOBAL const Factor* roots;  // The powers of a root of unity, from 1.
+} ListedPrime;
+#define P (prime->value)
+#define MINUS_P (-P)
+#define TIMES_P(k) ((word)(k)*P)
+#define P_INVERSE (prime->inverse)
+#elif defined(PRIME_INDEX)
 CONSTANT word moduli[] = {MODULI};
 CONSTANT word moduli_inverses[] = {MODULI_INVERSES};
 // NVIDIA's assembler does worse if it sees how a multiple of P comes from P.
@@ -45,11 +63,6 @@ __constant__ u32 opaque_zero;
 #define OPAQUE_ZERO 0
 #endif
 
-// A constant as Modulus::factor prepares it.
-typedef struct __attribute__((aligned(2 * sizeof(word)))) {
-    word value, companion;
-} Factor;
-
 // min(x, x + y), with a sum that wraps. As PTX it stays one instruction on Hopper, where the optimiser would make two.
 INLINE word min_with_sum(word x, word y) {
 #if defined(HAS_PTX) && WORD_BITS == 32
@@ -64,8 +77,6 @@ INLINE word min_with_sum(word x, word y) {
 
 // For any x below 2P. If x < P, then x - P wraps around to more than x.
 INLINE word reduce_once(word x) { return min_with_sum(x, MINUS_P); }
-
-INLINE word tighten(word loose) { return reduce_once(loose); }
 
 // a + b, less P if that carries, and a - b, plus P if that borrows. In this form NVIDIA's assembler makes each two
 // instructions, of which the second is conditional.
@@ -135,7 +146,13 @@ INLINE Factor factor_from_montgomery(word scaled) {
 
 // The residue of any word.
 INLINE word reduce(word x) {
+#ifdef PRIME_IS_LISTED
+    return mul_factor(x, prime->roots[0]);
+#else
     if (!SPARE_BIT) return reduce_once(x);
     if (P > (word)-1 / 3) return reduce_once(reduce_once(x));
     return reduce_once(x - mul_high(x, (word)-1 / P) * P);
+#endif
 }
+
+INLINE word tighten(word loose) { return SPARE_BIT ? reduce_once(loose) : reduce(loose); }

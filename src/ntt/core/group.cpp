@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "field/defines.hpp"
+#include "field/kernel_text.hpp"
 
 namespace ringmill::ntt {
 
@@ -12,9 +13,8 @@ runtime::KernelSpec group_kernel(std::string file, const Domain& domain, const G
 }
 
 runtime::KernelSpec group_kernel(std::string file, std::span<const Domain> domains, const GroupShape& shape) {
-    // The roots that a round needs as constants. A negacyclic first round needs twice the order.
     const Domain& domain = domains.front();
-    const unsigned log_roots = std::min(domain.log_root_order(), shape.log_points + (domain.negacyclic ? 1 : 0));
+    const unsigned log_roots = shape.log_roots(domain);
     std::vector<Modulus> moduli;
     std::string roots;
     for (const Domain& each : domains) {
@@ -25,23 +25,25 @@ runtime::KernelSpec group_kernel(std::string file, std::span<const Domain> domai
         roots += "},";
     }
 
-    runtime::Defines defines = field_defines(moduli);
+    const bool is_listed = domain.modulus.is_listed();
+    runtime::Defines defines = is_listed ? field_defines(domain.modulus) : field_defines(moduli).set("ROOTS", roots);
     defines.set("LOG_LENGTH", domain.log_size)
         .set("NEGACYCLIC", domain.negacyclic ? 1 : 0)
         .set("LOG_TILE", shape.log_tile)
         .set("LOG_POINTS", shape.log_points)
         .set("LOG_COLUMNS", shape.log_columns)
         .set("PADDED", shape.padded ? 1 : 0)
-        .set("LOG_ROOTS", log_roots)
-        .set("ROOTS", roots);
-    if (domain.modulus.value() == goldilocks_prime) {
+        .set("LOG_ROOTS", log_roots);
+    if (domain.modulus.is_goldilocks()) {
         // 2 has order 192, so its powers include every root of order up to 64.
         const u64 round_root = domain.root_of_order(std::min(domain.log_size, shape.log_points));
         u64 shift = 0;
         while (domain.modulus.power(2, shift) != round_root) ++shift;
         defines.set("ROOT_SHIFT", shift);
     }
-    return {std::move(file), defines, shape.group_size(), shape.local_bytes(domain), pow2(shape.log_cluster)};
+    runtime::KernelSpec spec{std::move(file), defines, shape.group_size(), shape.local_bytes(domain), pow2(shape.log_cluster)};
+    if (is_listed) spec.edit = pass_prime_along;
+    return spec;
 }
 
 }  // namespace ringmill::ntt

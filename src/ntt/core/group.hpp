@@ -20,6 +20,11 @@ struct GroupShape {
 
     [[nodiscard]] size_t group_size() const { return pow2(log_tile - log_points - log_cluster); }
 
+    /// Log2 of the order of the roots that a round needs as constants. A negacyclic first round needs twice its length.
+    [[nodiscard]] unsigned log_roots(const Domain& domain) const {
+        return std::min(domain.log_root_order(), log_points + (domain.negacyclic ? 1 : 0));
+    }
+
     /// A group's part of the tile, and the padding.
     [[nodiscard]] size_t padded_words() const { return (pow2(log_points) + (padded ? 1 : 0)) * group_size(); }
 

@@ -17,6 +17,11 @@ namespace ringmill::HWY_NAMESPACE {
 
 /// Cooley and Tukey's to split, Gentleman and Sande's to merge.
 template <ntt::Direction direction, typename F, typename V, typename W>
+HWY_INLINE void butterfly(const F& field, V& a, V& b, const W& w) requires F::has_butterflies {
+    direction == ntt::Direction::split ? field.split(a, b, w) : field.merge(a, b, w);
+}
+
+template <ntt::Direction direction, typename F, typename V, typename W>
 HWY_INLINE void butterfly(const F& field, V& a, V& b, const W& w) {
     const V x = field.tighten(a);
     if constexpr (!F::negates_products) {
@@ -69,7 +74,7 @@ private:
     static constexpr size_t leaf_words = 16 * KiB / sizeof(Word);
 
     /// Two stages of 64-bit products make a chain so long that the processor cannot overlap one with the next.
-    static constexpr unsigned most_stages = sizeof(Word) == 8 && lanes > 1 ? 1 : 2;
+    static constexpr unsigned most_stages = sizeof(Word) == 8 && lanes > 1 && !F::has_butterflies ? 1 : 2;
 
     /// Depth first from a node.
     template <ntt::Direction direction>
@@ -115,8 +120,8 @@ private:
                                      SideWork& side_work) {
         const auto w = F::constant(twiddle);
         Word* row = rows;
-        if (most_stages == 1 && field.is_one(twiddle)) {
-            for (; row != rows + stride; row += lanes) {
+        if constexpr (most_stages == 1) {
+            for (const bool is_one = field.is_one(twiddle); is_one && row != rows + stride; row += lanes) {
                 side_work(1);
                 const V a = field.tighten(load(row));
                 const V b = field.tighten(load(row + stride));

@@ -34,7 +34,7 @@ std::vector<Word> words_for_gpu(const Modulus& modulus, const std::vector<Factor
     std::vector<Word> words;
     for (const Factor<Word>& twiddle : twiddles) {
         words.push_back(twiddle.value);
-        if (modulus.value() != goldilocks_prime) words.push_back(twiddle.companion);
+        if (!modulus.is_goldilocks()) words.push_back(twiddle.companion);
     }
     return words;
 }

@@ -116,6 +116,10 @@ KERNEL void pass(BUFFER(const word, in), BUFFER(word, out), VALUE(PassJob, job),
     BIND(scales);
     LOCAL_ARRAY(word, tile);
     const u32 thread_id = THREAD_INDEX;
+#ifdef PRIME_IS_LISTED
+    ListedPrime own;
+    PRIVATE const ListedPrime* prime = &own;
+#endif
 
     // The thread's line. `start` is the index in the polynomial of its first element.
     const u32 below = LOG_COLUMNS == 0 ? 0 : job.below;
@@ -124,6 +128,17 @@ KERNEL void pass(BUFFER(const word, in), BUFFER(word, out), VALUE(PassJob, job),
         job.lines, LOG_COLUMNS != 0 || (REORDERING && MERGING) ? job.count : 0, job.above + below);
     const u64 node = REORDERING ? reverse_bits(line.within, job.above) : line.within >> below;
     const u64 start = (node << (below + LOG_LENGTH)) + (line.within & (((u64)1 << below) - 1));
+
+#ifdef PRIME_IS_LISTED
+    const u32 which = (u32)(line.polynomial % job.primes);
+    twiddles += which * (job.twiddle_words / 2);
+    own.value = twiddles->value;
+    own.inverse = twiddles->companion;
+    own.roots = twiddles + 1;
+    twiddles += 1 + (1 << LOG_ROOTS);
+    twists += (u64)which * job.twist_words;
+    scales += job.scaled ? which << LOG_LENGTH : 0;
+#endif
 
     // Load, in the window that coalesces.
     const int in_window = !MERGING ? COEFFICIENT_WINDOW : REORDERING ? VALUE_WINDOW : REVERSED_WINDOW;

@@ -10,4 +10,5 @@ typedef struct {
     u32 above, below;     // The bits of an element's index above and below its position in the line.
     u32 fine;             // The low bits of a node, which choose its row in the first part of the table of twists.
     u32 twisted, scaled;  // Whether the natural side has twists, and whether the reversed side has scales.
+    u32 primes, twiddle_words, twist_words;  // Of a list of primes: how many there are, and the tables' parts for each.
 } PassJob;

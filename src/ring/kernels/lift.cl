@@ -5,5 +5,5 @@ KERNEL void lift(RANGE, BUFFER(const u8, in), VALUE(Format, format), VALUE(u64, 
                  VALUE(Prime, p), BUFFER(u32, out)) {
     BIND(in);
     BIND(out);
-    FOR_EACH(i) out[i] = i < count ? signed_residue(centre(read_digit(in, i, format), q), p) : 0;
+    FOR_EACH(i) out[i] = i < count ? (u32)signed_residue(centre(read_residue(in, i, format, q), q), p) : 0;
 }

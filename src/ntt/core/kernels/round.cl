@@ -1,5 +1,5 @@
 // One round of the NTT core: cyclic radix-2 NTTs of up to POINTS values within one thread's registers. Every root of
-// unity is a compile-time constant.
+// unity is a compile-time constant, unless the prime is listed.
 //
 // The host defines LOG_POINTS, and ROOTS, which lists for each prime the 2^LOG_ROOTS powers of a root of that order.
 // Loops have constant bounds and test their conditions inside, so that every compiler unrolls them in full.
@@ -10,7 +10,12 @@
     UNROLL            \
     for (int i = 0; i < POINTS; ++i)
 
+#ifdef PRIME_IS_LISTED
+#define OWN_ROOTS prime->roots
+#else
 CONSTANT Factor roots[][1 << LOG_ROOTS] = {ROOTS};
+#define OWN_ROOTS roots[PRIME_INDEX]
+#endif
 
 // `count` bits of x, from bit `low` up.
 INLINE u32 bit_field(u32 x, int low, int count) { return x >> low & ((1u << count) - 1); }
@@ -22,7 +27,7 @@ INLINE int reverse_small(int x, int count) {
 
 // w^exponent, where w has order 2^log_order. The exponent may be negative.
 INLINE Factor root_power(int log_order, int exponent) {
-    return roots[PRIME_INDEX][bit_field((u32)exponent << (LOG_ROOTS - log_order), 0, LOG_ROOTS)];
+    return OWN_ROOTS[bit_field((u32)exponent << (LOG_ROOTS - log_order), 0, LOG_ROOTS)];
 }
 
 // Lazy reduction within a round has three forms:
@@ -71,7 +76,7 @@ typedef struct {
     int bound;
 } lazy;
 
-INLINE word admit(word any) { return any + mul_high(any, roots[PRIME_INDEX][0].companion) * MINUS_P; }
+INLINE word admit(word any) { return any + mul_high(any, OWN_ROOTS[0].companion) * MINUS_P; }
 
 INLINE lazy bounded(word value, int bound) {
     const lazy x = {value, bound};
