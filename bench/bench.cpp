@@ -28,8 +28,8 @@ Timing summarise(double seconds, const std::function<double()>& take_sample) {
 
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
-    for (const auto subject :
-         {commit_cases, ntt_cases, ring_cases, polynomial_cases, hash_cases, gfn_cases, gfn_sieve_cases, metal_cases, copy_cases}) {
+    for (const auto subject : {commit_cases, ntt_cases, ring_cases, polynomial_cases, hash_cases, gfn_cases,
+                               gfn_sieve_cases, metal_cases, copy_cases}) {
         for (Case& each : subject()) cases.push_back(std::move(each));
     }
     return cases;

@@ -53,17 +53,20 @@ auto transform_rows(unsigned bits, size_t primes, unsigned log_size, size_t coun
         const Buffer<u64> data = stream.upload(input);
 
         const Stopwatch setup;
-        const Ntt there(stream.device(), fields, {.log_size = log_size, .output_order = Order::bit_reversed, .negacyclic = true});
+        const Ntt there(stream.device(), fields,
+                        {.log_size = log_size, .output_order = Order::bit_reversed, .negacyclic = true});
         there.forward(stream, data);
         stream.synchronize();
         Result result{.setup_seconds = setup.seconds(), .setup_bytes = there.table_bytes()};
         const u64 expected = evaluate(std::vector(input.end() - static_cast<i64>(n), input.end()),
                                       fields.back().root_of_unity(log_size + 1).to_u64(), moduli.back());
         result.checked = stream.download(data.slice((count - 1) * n, 1))[0] == expected;
-        const Ntt back(stream.device(), fields, {.log_size = log_size, .input_order = Order::bit_reversed, .negacyclic = true});
+        const Ntt back(stream.device(), fields,
+                       {.log_size = log_size, .input_order = Order::bit_reversed, .negacyclic = true});
         back.inverse(stream, data);
         result.checked &= stream.download(data) == input;
-        result.timing = measure(stream, [&] { times_inverse ? back.inverse(stream, data) : there.forward(stream, data); });
+        result.timing =
+            measure(stream, [&] { times_inverse ? back.inverse(stream, data) : there.forward(stream, data); });
         return result;
     };
 }
@@ -83,7 +86,8 @@ std::vector<Case> ring_cases() {
     for (const unsigned bits : {50, 60}) {
         for (const unsigned log_size : {14, 15, 16}) {
             for (const bool inverse : {false, true}) {
-                add_cpu_cases(cases, fmt::format("rns/p{}x1/2^{}x32/{}", bits, log_size, inverse ? "inverse" : "forward"),
+                add_cpu_cases(cases,
+                              fmt::format("rns/p{}x1/2^{}x32/{}", bits, log_size, inverse ? "inverse" : "forward"),
                               transform_rows(bits, 1, log_size, 32, inverse), 1,
                               [](const Device& device) { return device.info().id == "cpu:avx512"; });
             }

@@ -92,7 +92,8 @@ void try_lattice_steps(Trial& trial) {
         trial.keep("projection", projection);
         ring.project_transposed(trial.stream, seed, projection, out);
         trial.keep("transposed projection", out);
-        AjtaiHash(trial.device, Field(q), {degree, 1, elements, DigitType::of<Digit>(), middle}, trial.stream.download(b))
+        AjtaiHash(trial.device, Field(q), {degree, 1, elements, DigitType::of<Digit>(), middle},
+                  trial.stream.download(b))
             .hash(trial.stream, a, out.slice(0, degree));
         trial.keep("hash", out);
     });

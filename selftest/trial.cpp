@@ -33,8 +33,8 @@ Trial::Trial(u64 seed, Stream on) : stream(std::move(on)), random_(seed) {
                                               {"quotient", try_quotient},
                                               {"ring", try_ring},
                                               {"lattice-steps", try_lattice_steps},
-{"rns", try_rns},
-{"hash", try_hash},
+                                              {"rns", try_rns},
+                                              {"hash", try_hash},
                                               {"gfn-batch", try_gfn_batch},
                                               {"sieve", try_sieve}});
     description_ = operation.name;

@@ -25,8 +25,8 @@ struct AjtaiShape {
     MiddleTerm middle = MiddleTerm::none;
 };
 
-/// The Ajtai hash s -> A s over a Ring, for any odd prime below 2^64 and a key A that the caller supplies. It makes no check of security:
-/// see estimate_security.
+/// The Ajtai hash s -> A s over a Ring, for any odd prime below 2^64 and a key A that the caller supplies. It makes no
+/// check of security: see estimate_security.
 ///
 /// Copies share the key, and any number of threads and streams may use it at once.
 class RINGMILL_API AjtaiHash {

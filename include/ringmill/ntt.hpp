@@ -38,8 +38,8 @@ struct NttOptions {
     bool negacyclic = false;
 
     /// Log2 of the coefficients in each *block* of an incomplete NTT, which stops that many stages early and so needs
-    /// fewer roots. With k in a block, block i is f modulo X^k - shift^k g, where g is point i of an NTT of length n / k
-    /// with no shift. The orders then apply to whole blocks.
+    /// fewer roots. With k in a block, block i is f modulo X^k - shift^k g, where g is point i of an NTT of length n /
+    /// k with no shift. The orders then apply to whole blocks.
     ///
     /// If the field lacks the roots for a negacyclic NTT, and `root` has the largest order that there is, the default
     /// is the smallest block that is possible. So ML-KEM's NTT is `{.log_size = 8, .output_order = Order::bit_reversed,
@@ -61,8 +61,9 @@ public:
     /// Throws if the field has no root of unity of the order that the options need.
     Ntt(const Device& device, const Field& field, const NttOptions& options);
 
-    /// A plan for a residue number system (RNS) of 1 to 1024 primes. Polynomial j of a batch is taken modulo prime j mod
-    /// k, of k primes, and a batch has a multiple of k polynomials. All words have the size that the largest prime needs.
+    /// A plan for a residue number system (RNS) of 1 to 1024 primes. Polynomial j of a batch is taken modulo prime j
+    /// mod k, of k primes, and a batch has a multiple of k polynomials. All words have the size that the largest prime
+    /// needs.
     Ntt(const Device& device, std::span<const Field> primes, const NttOptions& options);
 
     /// Queues the NTT of each polynomial, from coefficients to values. `in` and `out` are either the same memory in the

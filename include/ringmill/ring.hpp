@@ -1,4 +1,5 @@
-// Arithmetic in cyclotomic rings such as Z_q[X]/(X^d + 1), for any odd prime q below 2^64, as lattice proof systems need it.
+// Arithmetic in cyclotomic rings such as Z_q[X]/(X^d + 1), for any odd prime q below 2^64, as lattice proof systems
+// need it.
 #pragma once
 
 #include <array>
@@ -108,8 +109,9 @@ struct ChallengeSet {
 /// A cyclotomic ring on a device, such as Z_q[X]/(X^d + 1), for any odd prime q below 2^64.
 ///
 /// An element is d coefficients, with the lowest power first. Any input integer stands for its residue, and output is
-/// canonical, in unsigned words of 32 bits for a prime below 2^32, and of 64 bits otherwise. For sums and differences, use VectorOps on the same field. Copies share their plans, and any number of
-/// threads and streams may use them at once.
+/// canonical, in unsigned words of 32 bits for a prime below 2^32, and of 64 bits otherwise. For sums and differences,
+/// use VectorOps on the same field. Copies share their plans, and any number of threads and streams may use them at
+/// once.
 class RINGMILL_API Ring {
 public:
     static constexpr std::size_t max_degree = std::size_t{1} << 20;
@@ -121,13 +123,11 @@ public:
 
     /// Queues the products `out[i] = a[i] b[i]` of ring elements. `a` may also be a single element that multiplies
     /// every `b[i]`, and `out` may be one of the inputs.
-    void multiply(const Stream& stream, const ConstDigits& a, const ConstDigits& b,
-                  const Digits& out) const;
+    void multiply(const Stream& stream, const ConstDigits& a, const ConstDigits& b, const Digits& out) const;
 
     /// Queues the linear combination of vectors, `out` = the sum of `factors[j] vectors[j]`. Each factor is one ring
     /// element, and each vector is as long as `out`.
-    void combine(const Stream& stream, const ConstDigits& factors, const ConstDigits& vectors,
-                 const Digits& out) const;
+    void combine(const Stream& stream, const ConstDigits& factors, const ConstDigits& vectors, const Digits& out) const;
 
     /// The number of digits that `decompose` makes of a coefficient, for digits of `bits` bits.
     [[nodiscard]] std::size_t digit_count(unsigned bits) const;
@@ -136,13 +136,11 @@ public:
     ///
     /// If `out` has a signed type, the digits are balanced: they go from -2^(bits - 1) to 2^(bits - 1) - 1. Signed
     /// digits of one bit are -1, 0 and 1: the bits of the centred residue, with its sign.
-    void decompose(const Stream& stream, const ConstDigits& in, const Digits& out,
-                   const Decomposition& how = {}) const;
+    void decompose(const Stream& stream, const ConstDigits& in, const Digits& out, const Decomposition& how = {}) const;
 
     /// Queues the inverse of `decompose`: each coefficient is the sum of its digits times powers of 2^bits. The digits
     /// may have any size.
-    void recompose(const Stream& stream, const ConstDigits& in, const Digits& out,
-                   const Decomposition& how = {}) const;
+    void recompose(const Stream& stream, const ConstDigits& in, const Digits& out, const Decomposition& how = {}) const;
 
     /// Computes the norms of all the coefficients together, and waits for them.
     [[nodiscard]] Norms norms(const Stream& stream, const ConstDigits& in) const;

@@ -10,8 +10,8 @@
 
 namespace ringmill {
 
-/// A plan for arithmetic on rows of `length` words that lie one after the other. Row j is taken modulo prime j mod k, of
-/// k primes, and the number of rows is a multiple of k. All words have the size that the largest prime needs.
+/// A plan for arithmetic on rows of `length` words that lie one after the other. Row j is taken modulo prime j mod k,
+/// of k primes, and the number of rows is a multiple of k. All words have the size that the largest prime needs.
 ///
 /// An input with fewer rows than the output repeats. An output is either the same as an input, or does not overlap it.
 /// Any input word stands for its residue, and output is canonical. One compiled kernel serves every list of primes.
@@ -21,7 +21,8 @@ public:
     RnsOps(const Device& device, std::span<const Field> primes, Form form = Form::canonical);
 
     /// Queues `out = a + b`, word by word.
-    void add(const Stream& stream, std::size_t length, const ConstBatch& a, const ConstBatch& b, const Batch& out) const;
+    void add(const Stream& stream, std::size_t length, const ConstBatch& a, const ConstBatch& b,
+             const Batch& out) const;
     /// Queues `out = a - b`, word by word.
     void subtract(const Stream& stream, std::size_t length, const ConstBatch& a, const ConstBatch& b,
                   const Batch& out) const;

@@ -172,7 +172,7 @@ NB_MODULE(_core, module) {
     // Cached plans and streams live until the interpreter has ended.
     nb::set_leak_warnings(false);
     module.attr("version") = std::string(ringmill::version());
-    for (const auto bind : {bind_errors, bind_devices, bind_memory, bind_polynomials, bind_proving, bind_lattices, bind_rings,
-                            bind_gfn, bind_kernels})
+    for (const auto bind : {bind_errors, bind_devices, bind_memory, bind_polynomials, bind_proving, bind_lattices,
+                            bind_rings, bind_gfn, bind_kernels})
         bind(module);
 }

@@ -10,7 +10,9 @@ namespace {
 
 using namespace nb::literals;
 
-std::span<const std::byte> bytes_in(const HostBytes& given) { return std::as_bytes(std::span(given.data(), given.size())); }
+std::span<const std::byte> bytes_in(const HostBytes& given) {
+    return std::as_bytes(std::span(given.data(), given.size()));
+}
 
 template <typename Result = ConstDigits>
 Result digits(const Array& array) {
@@ -23,9 +25,8 @@ Decomposition decomposition(unsigned bits) { return {bits, Decomposition::Layout
 
 void bind_ring(nb::module_& module) {
     nb::class_<Ring>(module, "Ring")
-        .def("__init__", [](Ring* self, const Device& device, const Field& field, std::size_t degree, int middle) {
-            new (self) Ring(device, field, degree, static_cast<MiddleTerm>(middle));
-        })
+        .def("__init__", [](Ring* self, const Device& device, const Field& field, std::size_t degree,
+                            int middle) { new (self) Ring(device, field, degree, static_cast<MiddleTerm>(middle)); })
         .def("digit_count", &Ring::digit_count)
         .def(
             "multiply",
@@ -51,29 +52,43 @@ void bind_ring(nb::module_& module) {
                 ring.recompose(stream, digits(in), digits<Digits>(out), decomposition(bits));
             },
             WithoutGil())
-        .def("automorphism", [](const Ring& ring, std::int64_t k, const Stream& stream, const Array& in, const Array& out) {
+        .def(
+            "automorphism",
+            [](const Ring& ring, std::int64_t k, const Stream& stream, const Array& in, const Array& out) {
                 ring.automorphism(stream, digits(in), k, digits<Digits>(out));
-            }, WithoutGil())
-        .def("challenges", [](const Ring& ring, const HostBytes& seed, std::size_t ones, std::size_t twos, std::optional<double> bound,
-                const nb::ndarray<std::int8_t, nb::ndim<2>, nb::c_contig, nb::device::cpu>& out) {
+            },
+            WithoutGil())
+        .def(
+            "challenges",
+            [](const Ring& ring, const HostBytes& seed, std::size_t ones, std::size_t twos, std::optional<double> bound,
+               const nb::ndarray<std::int8_t, nb::ndim<2>, nb::c_contig, nb::device::cpu>& out) {
                 std::ranges::copy(ring.challenges(bytes_in(seed), out.shape(0), {ones, twos, bound}), out.data());
-            }, "seed"_a, "ones"_a, "twos"_a, "bound"_a.none(), "out"_a.noconvert(), WithoutGil())
-        .def("project", [](const Ring& ring, const Stream& stream, const HostBytes& seed, const Array& in, const Array& out, bool transposed) {
-                (ring.*(transposed ? &Ring::project_transposed : &Ring::project))(stream, bytes_in(seed), digits(in), digits<Digits>(out));
-            }, WithoutGil())
+            },
+            "seed"_a, "ones"_a, "twos"_a, "bound"_a.none(), "out"_a.noconvert(), WithoutGil())
+        .def(
+            "project",
+            [](const Ring& ring, const Stream& stream, const HostBytes& seed, const Array& in, const Array& out,
+               bool transposed) {
+                (ring.*(transposed ? &Ring::project_transposed : &Ring::project))(stream, bytes_in(seed), digits(in),
+                                                                                  digits<Digits>(out));
+            },
+            WithoutGil())
         .def(
             "norms",
             [](const Ring& ring, const Stream& stream, const Array& in) {
                 const Norms norms = ring.norms(stream, digits(in));
-                return std::tuple(norms.infinity, norms.squared[0], norms.squared[1], norms.squared_top, norms.euclidean);
+                return std::tuple(norms.infinity, norms.squared[0], norms.squared[1], norms.squared_top,
+                                  norms.euclidean);
             },
             WithoutGil());
 }
 
 template <typename Word>
 void make_hash(AjtaiHash* self, const Device& device, const Field& field,
-               const nb::ndarray<const Word, nb::ndim<3>, nb::c_contig, nb::device::cpu>& key, unsigned bits, bool is_signed, int middle) {
-    const AjtaiShape shape{key.shape(2), key.shape(0), key.shape(1), {bits, is_signed}, static_cast<MiddleTerm>(middle)};
+               const nb::ndarray<const Word, nb::ndim<3>, nb::c_contig, nb::device::cpu>& key, unsigned bits,
+               bool is_signed, int middle) {
+    const AjtaiShape shape{
+        key.shape(2), key.shape(0), key.shape(1), {bits, is_signed}, static_cast<MiddleTerm>(middle)};
     new (self) AjtaiHash(device, field, shape, std::span(key.data(), key.size()));
 }
 
@@ -81,13 +96,19 @@ void bind_hash(nb::module_& module) {
     nb::class_<AjtaiHash>(module, "AjtaiHash")
         .def("__init__", make_hash<u32>, WithoutGil())
         .def("__init__", make_hash<u64>, WithoutGil())
-        .def("hash", [](const AjtaiHash& hash, const Stream& stream, const Array& messages, const Array& out) {
+        .def(
+            "hash",
+            [](const AjtaiHash& hash, const Stream& stream, const Array& messages, const Array& out) {
                 hash.hash(stream, digits(messages), digits<Digits>(out));
-            }, WithoutGil());
-    module.def("sis_security", [](double modulus, u64 rows, u64 columns, std::optional<double> infinity, std::optional<double> euclidean) {
+            },
+            WithoutGil());
+    module.def(
+        "sis_security",
+        [](double modulus, u64 rows, u64 columns, std::optional<double> infinity, std::optional<double> euclidean) {
             const Security security = estimate_security(SisProblem{modulus, rows, columns, infinity, euclidean});
             return std::tuple(security.infinity_bits, security.euclidean_bits);
-        }, "modulus"_a, "rows"_a, "columns"_a, "infinity"_a.none(), "euclidean"_a.none(), WithoutGil());
+        },
+        "modulus"_a, "rows"_a, "columns"_a, "infinity"_a.none(), "euclidean"_a.none(), WithoutGil());
 }
 
 template <auto operation, typename... Arrays>
@@ -97,7 +118,8 @@ void on_rows(const RnsOps& plan, std::size_t length, const Stream& stream, const
 
 void bind_rns(nb::module_& module) {
     nb::class_<RnsOps>(module, "RnsOps")
-        .def("__init__", [](RnsOps* self, const Device& device, const std::vector<Field>& primes, bool montgomery) { new (self) RnsOps(device, primes, form(montgomery)); })
+        .def("__init__", [](RnsOps* self, const Device& device, const std::vector<Field>& primes,
+                            bool montgomery) { new (self) RnsOps(device, primes, form(montgomery)); })
         .def("add", on_rows<&RnsOps::add, Array, Array, Array>, WithoutGil())
         .def("subtract", on_rows<&RnsOps::subtract, Array, Array, Array>, WithoutGil())
         .def("multiply", on_rows<&RnsOps::multiply, Array, Array, Array>, WithoutGil())

@@ -93,7 +93,13 @@ class AjtaiHash:
 
 
 def sis_hash(
-    key: Array, digits: Array, modulus: Field | str | int, *, middle: int = 0, out: Array = None, device: DeviceName = None
+    key: Array,
+    digits: Array,
+    modulus: Field | str | int,
+    *,
+    middle: int = 0,
+    out: Array = None,
+    device: DeviceName = None,
 ) -> Array:
     """A key of the shape (rank, L, d) times digits of the shape (..., L, d), in the shape (..., rank, d).
 
@@ -112,7 +118,14 @@ class Security(NamedTuple):
     euclidean_bits: float
 
 
-def sis_security(modulus: Field | str | int, rows: int, columns: int, *, infinity_bound: float | None = None, euclidean_bound: float | None = None) -> Security:
+def sis_security(
+    modulus: Field | str | int,
+    rows: int,
+    columns: int,
+    *,
+    infinity_bound: float | None = None,
+    euclidean_bound: float | None = None,
+) -> Security:
     """The cost of finding a short nonzero z with A z = 0, in the core-SVP model. Sizes count integers, not elements.
 
     For the binding of a hash, z is the difference of two messages. A bound that is left out follows from the other.
@@ -168,7 +181,9 @@ class Ring:
             raise ValueError(f"multiply: the shapes {tuple(a.shape)} and {tuple(b.shape)} differ")
         elements = Items(self.degree)
         if a.shape == b.shape:
-            return call.map(plan.multiply, [(a, elements), (b, elements)], tuple(b.shape), self.field.dtype, elements, out)
+            return call.map(
+                plan.multiply, [(a, elements), (b, elements)], tuple(b.shape), self.field.dtype, elements, out
+            )
         factor = call.read_for_every_part(a, out)
         return call.map(
             lambda stream, *parts: plan.multiply(stream, factor, *parts),
@@ -223,7 +238,12 @@ class Ring:
         shape = (*_leading(digits, (self._places(plan, bits), self.degree), "the digits"), self.degree)
         given, made = [(digits, Items(digits.shape[-2] * self.degree))], Items(self.degree)
         return call.map(
-            lambda stream, some, result: plan.recompose(stream, some, result, bits), given, shape, self.field.dtype, made, out
+            lambda stream, some, result: plan.recompose(stream, some, result, bits),
+            given,
+            shape,
+            self.field.dtype,
+            made,
+            out,
         )
 
     def norms(self, x: Array) -> Norms:
@@ -250,7 +270,9 @@ class Ring:
         run, elements = functools.partial(plan.automorphism, exponent), Items(self.degree)
         return call.map(run, [(x, elements)], tuple(x.shape), self.field.dtype, elements, out)
 
-    def challenges(self, seed: bytes, count: int, *, ones: int, twos: int = 0, operator_norm: float | None = None) -> Array:
+    def challenges(
+        self, seed: bytes, count: int, *, ones: int, twos: int = 0, operator_norm: float | None = None
+    ) -> Array:
         """Short elements from a seed, as a NumPy array of the shape (count, d).
 
         Each has `ones` coefficients that are 1 or -1, and `twos` that are 2 or -2. Its absolute value at every complex

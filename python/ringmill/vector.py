@@ -99,9 +99,7 @@ def multiply(
     return _apply("multiply", [a, b], field, montgomery, out, device)
 
 
-def invert(
-    a: Array, field: Fields, *, montgomery: bool = False, out: Array = None, device: DeviceName = None
-) -> Array:
+def invert(a: Array, field: Fields, *, montgomery: bool = False, out: Array = None, device: DeviceName = None) -> Array:
     """1 / a, and 0 for 0."""
     return _apply("invert", [a], field, montgomery, out, device)
 
@@ -126,7 +124,14 @@ def sum(a: Array, field: Fields, *, axis: int | None = None, out: Array = None, 
 
 
 def dot(
-    a: Array, b: Array, field: Fields, *, montgomery: bool = False, axis: int | None = None, out: Array = None, device: DeviceName = None
+    a: Array,
+    b: Array,
+    field: Fields,
+    *,
+    montgomery: bool = False,
+    axis: int | None = None,
+    out: Array = None,
+    device: DeviceName = None,
 ) -> Array:
     """The sum of the products, along an axis as in `sum`."""
     if axis is None and not Primes.of(field).is_list:

@@ -30,8 +30,9 @@ public:
         }
         const size_t height = leaves.trace.length;
         const size_t slot_bytes = spill_slots_ * modulus_.word_bytes();
-        const size_t at_once = std::min<u64>({height, runtime::max_products_in_launch / GpuKernels::instructions_in_kernel,
-                                         std::bit_floor(std::max(256 * MiB / (slot_bytes + 1), KiB))});
+        const size_t at_once =
+            std::min<u64>({height, runtime::max_products_in_launch / GpuKernels::instructions_in_kernel,
+                           std::bit_floor(std::max(256 * MiB / (slot_bytes + 1), KiB))});
         const Buffer<std::byte> spills =
             stream.scratch<std::byte>(round_up(at_once, kernels_[0].group_size()) * slot_bytes);
         SumJob job{.trace = leaves.trace.strides,

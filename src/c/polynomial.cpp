@@ -33,8 +33,13 @@ Values vector(const Handle* plan, const ringmill_data* data) {
 
 NttOptions options_of(u32 log_size, const ringmill_ntt_options* options) {
     const ringmill_ntt_options given = read(options);
-    return {log_size, order_of(given.input_bit_reversed), order_of(given.output_bit_reversed),
-            std::max<u64>(given.shift, 1), unless_zero<Scalar>(given.root), given.negacyclic != 0, narrow<unsigned>(given.log_block, "log_block")};
+    return {log_size,
+            order_of(given.input_bit_reversed),
+            order_of(given.output_bit_reversed),
+            std::max<u64>(given.shift, 1),
+            unless_zero<Scalar>(given.root),
+            given.negacyclic != 0,
+            narrow<unsigned>(given.log_block, "log_block")};
 }
 
 template <typename Plan, typename Options>
@@ -49,7 +54,8 @@ Sized<Plan> for_list(const ringmill_stream* stream, ringmill_words primes, const
 template <typename Operation, typename... Buffers>
 ringmill_status on_rows(Operation operation, const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
                         const Buffers*... buffers) {
-    return guard([&] { (of(plan).plan.*operation)(of(stream), length, Batch(of(buffers), of(plan).word_bytes, {})...); });
+    return guard(
+        [&] { (of(plan).plan.*operation)(of(stream), length, Batch(of(buffers), of(plan).word_bytes, {})...); });
 }
 
 }  // namespace
@@ -205,30 +211,37 @@ ringmill_status ringmill_vector_evaluate(const ringmill_vector_ops* plan, const 
     });
 }
 
-ringmill_status ringmill_rns_ops_new(const ringmill_stream* stream, ringmill_words primes, uint32_t montgomery, ringmill_rns_ops** plan) {
+ringmill_status ringmill_rns_ops_new(const ringmill_stream* stream, ringmill_words primes, uint32_t montgomery,
+                                     ringmill_rns_ops** plan) {
     return create(plan, [&] { return for_list<RnsOps>(stream, primes, form_of(montgomery)); });
 }
 
-ringmill_status ringmill_rns_add(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
+ringmill_status ringmill_rns_add(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                                 const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
     return on_rows(&RnsOps::add, plan, stream, length, a, b, out);
 }
 
-ringmill_status ringmill_rns_subtract(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
+ringmill_status ringmill_rns_subtract(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                                      const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
     return on_rows(&RnsOps::subtract, plan, stream, length, a, b, out);
 }
 
-ringmill_status ringmill_rns_multiply(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
+ringmill_status ringmill_rns_multiply(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                                      const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out) {
     return on_rows(&RnsOps::multiply, plan, stream, length, a, b, out);
 }
 
-ringmill_status ringmill_rns_invert(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out) {
+ringmill_status ringmill_rns_invert(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                                    const ringmill_buffer* a, const ringmill_buffer* out) {
     return on_rows(&RnsOps::invert, plan, stream, length, a, out);
 }
 
-ringmill_status ringmill_rns_powers(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out) {
+ringmill_status ringmill_rns_powers(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                                    const ringmill_buffer* a, const ringmill_buffer* out) {
     return on_rows(&RnsOps::powers, plan, stream, length, a, out);
 }
 
-ringmill_status ringmill_rns_sum(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out) {
+ringmill_status ringmill_rns_sum(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length,
+                                 const ringmill_buffer* a, const ringmill_buffer* out) {
     return on_rows(&RnsOps::sum, plan, stream, length, a, out);
 }

@@ -44,7 +44,8 @@ ringmill_status new_hash(const ringmill_stream* stream, const ringmill_field* fi
             narrow(given.columns, "columns", usual.columns),
             {narrow(given.digit_bits, "a digit's bits", usual.digits.bits), given.digits_are_signed != 0},
             middle_term(given.middle)};
-        return Sized<AjtaiHash>{{of(stream).device(), prime_field(field), all, array_of(key, key_words, "the key")}, sizeof(Word)};
+        return Sized<AjtaiHash>{{of(stream).device(), prime_field(field), all, array_of(key, key_words, "the key")},
+                                sizeof(Word)};
     });
 }
 
@@ -62,7 +63,8 @@ ringmill_status ringmill_ring_new(const ringmill_stream* stream, const ringmill_
 ringmill_status ringmill_ring_new_trinomial(const ringmill_stream* stream, const ringmill_field* field, size_t degree,
                                             int32_t middle, ringmill_ring** ring) {
     return create(ring, [&] {
-        return Sized<Ring>{{of(stream).device(), prime_field(field), degree, middle_term(middle)}, prime_field(field).element_bytes()};
+        return Sized<Ring>{{of(stream).device(), prime_field(field), degree, middle_term(middle)},
+                           prime_field(field).element_bytes()};
     });
 }
 
@@ -80,21 +82,25 @@ ringmill_status ringmill_ring_combine(const ringmill_ring* ring, const ringmill_
 ringmill_status ringmill_ring_decompose(const ringmill_ring* ring, const ringmill_stream* stream,
                                         const ringmill_buffer* in, const ringmill_digits* out, uint32_t bits,
                                         uint32_t by_coefficient) {
-    return guard(
-        [&] { of(ring).plan.decompose(of(stream), words(ring, in), digits<Digits>(out), decomposition(bits, by_coefficient)); });
+    return guard([&] {
+        of(ring).plan.decompose(of(stream), words(ring, in), digits<Digits>(out), decomposition(bits, by_coefficient));
+    });
 }
 
 ringmill_status ringmill_ring_recompose(const ringmill_ring* ring, const ringmill_stream* stream,
                                         const ringmill_digits* in, const ringmill_buffer* out, uint32_t bits,
                                         uint32_t by_coefficient) {
-    return guard([&] { of(ring).plan.recompose(of(stream), digits(in), words(ring, out), decomposition(bits, by_coefficient)); });
+    return guard([&] {
+        of(ring).plan.recompose(of(stream), digits(in), words(ring, out), decomposition(bits, by_coefficient));
+    });
 }
 
 ringmill_status ringmill_ring_norms(const ringmill_ring* ring, const ringmill_stream* stream, const ringmill_digits* in,
                                     ringmill_norms* norms) {
     return fill(norms, [&] {
         const Norms found = of(ring).plan.norms(of(stream), digits(in));
-        return ringmill_norms{0, found.infinity, found.squared[0], found.squared[1], found.euclidean, found.squared_top};
+        return ringmill_norms{
+            0, found.infinity, found.squared[0], found.squared[1], found.euclidean, found.squared_top};
     });
 }
 
@@ -128,8 +134,8 @@ ringmill_status ringmill_ajtai_new(const ringmill_stream* stream, const ringmill
 }
 
 ringmill_status ringmill_ajtai_new64(const ringmill_stream* stream, const ringmill_field* field,
-                                   const ringmill_ajtai_shape* shape, const uint64_t* key, size_t key_words,
-                                   ringmill_ajtai** hash) {
+                                     const ringmill_ajtai_shape* shape, const uint64_t* key, size_t key_words,
+                                     ringmill_ajtai** hash) {
     return new_hash(stream, field, shape, key, key_words, hash);
 }
 
@@ -138,13 +144,14 @@ ringmill_status ringmill_ajtai_hash(const ringmill_ajtai* hash, const ringmill_s
     return guard([&] { of(hash).plan.hash(of(stream), digits(messages), words(hash, out)); });
 }
 
-ringmill_status ringmill_sis_security(const ringmill_sis_problem* problem, double* infinity_bits, double* euclidean_bits) {
+ringmill_status ringmill_sis_security(const ringmill_sis_problem* problem, double* infinity_bits,
+                                      double* euclidean_bits) {
     return guard([&] {
         const ringmill_sis_problem given = read(problem);
         double& infinity = required(infinity_bits, "the place for the result");
         double& euclidean = required(euclidean_bits, "the place for the result");
-        const Security security = estimate_security(
-            SisProblem{given.modulus, given.rows, given.columns, bound_of(given.infinity_bound), bound_of(given.euclidean_bound)});
+        const Security security = estimate_security(SisProblem{
+            given.modulus, given.rows, given.columns, bound_of(given.infinity_bound), bound_of(given.euclidean_bound)});
         infinity = security.infinity_bits;
         euclidean = security.euclidean_bits;
     });

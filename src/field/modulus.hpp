@@ -29,7 +29,8 @@ constexpr u64 remainder(const Scalar& x, u64 divisor) {
 /// Those hold residues in words of 32 bits if p fits, else 64, and R is 2^32 or 2^64 to match.
 class Modulus {
 public:
-    constexpr explicit Modulus(u64 p) : p_(p), p_inverse_(p), spare_bits_(std::countl_zero(p) % 32), is_wide_(p >> 32 != 0) {
+    constexpr explicit Modulus(u64 p)
+        : p_(p), p_inverse_(p), spare_bits_(std::countl_zero(p) % 32), is_wide_(p >> 32 != 0) {
         // p is its own inverse modulo 8, and each step of Newton's doubles the bits that are right.
         for (int step = 0; step < 5; ++step) p_inverse_ *= 2 - p * p_inverse_;
     }
@@ -46,7 +47,8 @@ public:
 
     /// It differs between moduli whose constants do.
     [[nodiscard]] std::string key() const {
-        return std::to_string(p_) + (is_wide_ ? "w" : "n") + (has_spare_bit() ? "s" : "") + (is_goldilocks() ? "g" : "");
+        return std::to_string(p_) + (is_wide_ ? "w" : "n") + (has_spare_bit() ? "s" : "") +
+               (is_goldilocks() ? "g" : "");
     }
 
     [[nodiscard]] constexpr bool is_listed() const { return is_listed_; }

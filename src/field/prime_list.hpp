@@ -15,7 +15,8 @@ constexpr size_t max_listed_primes = 1024;
 inline Modulus largest_of(std::string_view what, std::span<const Field> primes) {
     if (primes.empty() || primes.size() > max_listed_primes)
         fail("{}: a list has 1 to {} primes, not {}", what, max_listed_primes, primes.size());
-    return modulus_of(*std::ranges::max_element(primes, {}, [](const Field& each) { return modulus_of(each).value(); }));
+    return modulus_of(
+        *std::ranges::max_element(primes, {}, [](const Field& each) { return modulus_of(each).value(); }));
 }
 
 inline Buffer<Prime> upload_primes(const Device& device, std::span<const Field> primes) {

@@ -25,7 +25,8 @@ BlockMultiplier::BlockMultiplier(const Device& device, std::span<const Field> pr
 void BlockMultiplier::run(const Stream& stream, const View& a, const View& b, const View& out) const {
     // Every coefficient of a block reads the whole block, so an input that is written is read from a copy.
     const auto kept = [&](View view) {
-        if (log_block_ == 0 || !runtime::overlap(detail::bytes_of(view.words), detail::bytes_of(out.words))) return view;
+        if (log_block_ == 0 || !runtime::overlap(detail::bytes_of(view.words), detail::bytes_of(out.words)))
+            return view;
         const Buffer<std::byte> copy = stream.scratch<std::byte>(view.words.size());
         stream.copy(copy, view.words);
         view.words = copy;
@@ -34,12 +35,18 @@ void BlockMultiplier::run(const Stream& stream, const View& a, const View& b, co
     const View left = kept(a);
     const View right = kept(b);
     const bool repeats = b.count != out.count;
-    const size_t at_once =
-        round_up(ceil_div(runtime::max_products_in_launch, out.length << log_block_), repeats ? b.count : primes_.size());
+    const size_t at_once = round_up(ceil_div(runtime::max_products_in_launch, out.length << log_block_),
+                                    repeats ? b.count : primes_.size());
     for (size_t first = 0; first < out.count; first += at_once) {
         const size_t count = std::min(at_once, out.count - first);
-        const BlockProducts job{a.strides, b.strides, out.strides, b.count, static_cast<u32>(primes_.size()),
-                                static_cast<u32>(8 * out.word_bytes), log_size_, log_block_};
+        const BlockProducts job{a.strides,
+                                b.strides,
+                                out.strides,
+                                b.count,
+                                static_cast<u32>(primes_.size()),
+                                static_cast<u32>(8 * out.word_bytes),
+                                log_size_,
+                                log_block_};
         kernel_.launch(stream, count * out.length, pow2(log_block_), left.polynomials(first, count).words.as<u8>(),
                        (repeats ? right : right.polynomials(first, count)).words.as<u8>(), job, primes_, constants_,
                        out.polynomials(first, count).words.as<u8>());

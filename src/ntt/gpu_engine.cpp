@@ -84,7 +84,8 @@ private:
 
     /// The polynomials that fit the scratch memory.
     [[nodiscard]] size_t fitting(const View& out) const {
-        return std::min(scratch_bytes_ / (out.length * out.word_bytes) / networks_.size() * networks_.size(), out.count);
+        return std::min(scratch_bytes_ / (out.length * out.word_bytes) / networks_.size() * networks_.size(),
+                        out.count);
     }
 
     [[nodiscard]] const Passes& plain_passes(const View& in, const View& out) const {

@@ -76,7 +76,8 @@ Buffer<const std::byte> share(const Device& device, std::span<const Network> net
     const auto table = [&](auto word) {
         const auto join = [&] {
             auto all = make(networks[0], word);
-            for (const Network& network : networks.subspan(1)) std::ranges::copy(make(network, word), std::back_inserter(all));
+            for (const Network& network : networks.subspan(1))
+                std::ranges::copy(make(network, word), std::back_inserter(all));
             return all;
         };
         return runtime::shared_table(device, key, join).template as<std::byte>();

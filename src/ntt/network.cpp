@@ -75,9 +75,9 @@ template std::vector<Factor<u32>> scales_of(const Network&, const Pass&);
 template std::vector<Factor<u64>> scales_of(const Network&, const Pass&);
 
 std::string table_key(const Network& network, const Pass& pass) {
-    return fmt::format("{} {} {} {} {} {} {} {} {} {}", network.modulus.key(), network.has_natural_shift, static_cast<int>(network.direction),
-                       network.root, network.natural_shift, network.reversed_shift, network.scale, pass.above,
-                       pass.log_length, pass.below);
+    return fmt::format("{} {} {} {} {} {} {} {} {} {}", network.modulus.key(), network.has_natural_shift,
+                       static_cast<int>(network.direction), network.root, network.natural_shift, network.reversed_shift,
+                       network.scale, pass.above, pass.log_length, pass.below);
 }
 
 u64 choose_root(std::string_view what, const Field& field, const std::optional<Scalar>& given, u64 log_order) {

@@ -63,9 +63,10 @@ Definition::Definition(std::string_view what, std::span<const Field> primes, Ntt
 
     for (const Field& field : primes) {
         if (options.negacyclic && log_points() >= field.two_adicity()) {
-            fail("{}: length 2^{} is too long for a negacyclic NTT in {}, whose largest power-of-two subgroup has 2^{} "
-                 "elements. An incomplete one needs blocks of 2^{} coefficients",
-                 what, options.log_size, field.name(), field.two_adicity(), options.log_size + 1 - field.two_adicity());
+            fail(
+                "{}: length 2^{} is too long for a negacyclic NTT in {}, whose largest power-of-two subgroup has 2^{} "
+                "elements. An incomplete one needs blocks of 2^{} coefficients",
+                what, options.log_size, field.name(), field.two_adicity(), options.log_size + 1 - field.two_adicity());
         }
         const Modulus& own = modulus_of(field);
         const std::optional<Scalar> root = options.roots.empty() ? options.root : options.roots[points.size()];

@@ -47,8 +47,17 @@ struct RnsOps::State {
                 const View& b, const Buffer<std::byte>& out) const {
         const u64 parts = ceil_div(length, run);
         const bool interleave = device.info().is_gpu;
-        const poly::RnsJob job{length, parts, run, interleave ? parts : 1, interleave ? 1 : run, a.count, b.count, operation,
-                               static_cast<u32>(primes.size()), static_cast<u32>(8 * word_bytes), u32{form == Form::montgomery}};
+        const poly::RnsJob job{length,
+                               parts,
+                               run,
+                               interleave ? parts : 1,
+                               interleave ? 1 : run,
+                               a.count,
+                               b.count,
+                               operation,
+                               static_cast<u32>(primes.size()),
+                               static_cast<u32>(8 * word_bytes),
+                               u32{form == Form::montgomery}};
         kernel.launch(stream, count * parts, run, a.words.as<u8>(), b.words.as<u8>(), job, primes, out.as<u8>());
     }
 
@@ -62,7 +71,8 @@ struct RnsOps::State {
 RnsOps::RnsOps(const Device& device, std::span<const Field> primes, Form form)
     : state_(std::make_shared<State>(device, primes, form)) {}
 
-void RnsOps::add(const Stream& stream, size_t length, const ConstBatch& a, const ConstBatch& b, const Batch& out) const {
+void RnsOps::add(const Stream& stream, size_t length, const ConstBatch& a, const ConstBatch& b,
+                 const Batch& out) const {
     state_->apply("add", poly::rns_add, stream, length, a, b, out);
 }
 

@@ -34,15 +34,15 @@ public:
     /// Rounding moves each root by less than 1, for which the limit makes room.
     [[nodiscard]] bool holds(std::span<const std::int8_t> element, std::span<const size_t> places) const {
         return limit_ >= 0 && std::ranges::all_of(exponents_, [&](size_t exponent) {
-            __int128_t x = 0;
-            __int128_t y = 0;
-            for (const size_t place : places) {
-                const auto [cosine, sine] = roots_[place * exponent % roots_.size()];
-                x += i64{element[place] * cosine};
-                y += i64{element[place] * sine};
-            }
-            return x * x + y * y <= __int128_t{limit_} * limit_;
-        });
+                   __int128_t x = 0;
+                   __int128_t y = 0;
+                   for (const size_t place : places) {
+                       const auto [cosine, sine] = roots_[place * exponent % roots_.size()];
+                       x += i64{element[place] * cosine};
+                       y += i64{element[place] * sine};
+                   }
+                   return x * x + y * y <= __int128_t{limit_} * limit_;
+               });
     }
 
 private:
@@ -55,7 +55,8 @@ private:
 
 }  // namespace
 
-std::vector<std::int8_t> Ring::challenges(std::span<const std::byte> seed, size_t count, const ChallengeSet& set) const {
+std::vector<std::int8_t> Ring::challenges(std::span<const std::byte> seed, size_t count,
+                                          const ChallengeSet& set) const {
     const ring::Cyclotomic& polynomial = state_->polynomial;
     const size_t degree = polynomial.degree;
     const size_t weight = set.ones + set.twos;
@@ -68,7 +69,8 @@ std::vector<std::int8_t> Ring::challenges(std::span<const std::byte> seed, size_
     std::optional<NormBound> bound;
     if (wanted < static_cast<double>(weight + set.twos)) {
         if (degree > max_bounded_degree)
-            fail("challenges: a bound on the operator norm needs a degree up to {}, not {}", max_bounded_degree, degree);
+            fail("challenges: a bound on the operator norm needs a degree up to {}, not {}", max_bounded_degree,
+                 degree);
         bound.emplace(polynomial.conductor(), wanted, weight + set.twos);
     }
 
@@ -84,7 +86,9 @@ std::vector<std::int8_t> Ring::challenges(std::span<const std::byte> seed, size_
                 fail("challenges: none of {} draws with {} ones and {} twos has an operator norm within {}", max_draws,
                      set.ones, set.twos, wanted);
             }
-            shake.absorb_words(key).absorb_words(std::array{index, draw}).squeeze(std::as_writable_bytes(std::span(words)));
+            shake.absorb_words(key)
+                .absorb_words(std::array{index, draw})
+                .squeeze(std::as_writable_bytes(std::span(words)));
             std::ranges::fill(element, 0);
             std::iota(places.begin(), places.end(), 0);
             for (size_t i = 0; i < weight; ++i) {

@@ -47,14 +47,15 @@ size_t CrtPrimes::needed_for(double bound) const {
 }
 
 void CrtPrimes::lift(const Stream& stream, const ConstDigits& in, size_t channel, const Buffer<u32>& out) const {
-    lift_.launch(stream, out.size(), 1, bytes_of(in), format_of(in.type), u64{in.size()},
-                 prime_of(field_), prime_of(primes_[channel]), out);
+    lift_.launch(stream, out.size(), 1, bytes_of(in), format_of(in.type), u64{in.size()}, prime_of(field_),
+                 prime_of(primes_[channel]), out);
 }
 
 void CrtPrimes::recombine(const Stream& stream, const Buffer<const u32>& residues, const Digits& out,
                           bool adding) const {
     const size_t count = residues.size() / out.size();
-    recombine_.launch(stream, out.size(), count, residues, u64{out.size()}, garners_.at(count - 1), u32{adding}, bytes_of(out));
+    recombine_.launch(stream, out.size(), count, residues, u64{out.size()}, garners_.at(count - 1), u32{adding},
+                      bytes_of(out));
 }
 
 }  // namespace ringmill::ring

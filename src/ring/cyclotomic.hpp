@@ -15,7 +15,9 @@ struct Cyclotomic {
     [[nodiscard]] bool is_trinomial() const { return middle != 0; }
 
     /// The order of X.
-    [[nodiscard]] size_t conductor() const { return middle == 0 ? 2 * degree : middle < 0 ? 3 * degree : 3 * degree / 2; }
+    [[nodiscard]] size_t conductor() const {
+        return middle == 0 ? 2 * degree : middle < 0 ? 3 * degree : 3 * degree / 2;
+    }
 
     /// Products are taken modulo X^n + 1 for this n. A trinomial's is so large that they do not wrap around.
     [[nodiscard]] size_t padded() const { return is_trinomial() ? std::bit_ceil(2 * degree) : degree; }

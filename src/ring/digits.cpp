@@ -34,8 +34,7 @@ size_t Ring::digit_count(unsigned bits) const {
     return ceil_div(std::bit_width(modulus_of(state_->field).value()), bits);
 }
 
-void Ring::decompose(const Stream& stream, const ConstDigits& in, const Digits& out,
-                     const Decomposition& how) const {
+void Ring::decompose(const Stream& stream, const ConstDigits& in, const Digits& out, const Decomposition& how) const {
     const ring::Places places = checked_places("decompose", *this, stream, how, in, out);
     if (how.bits > out.type.bits) fail("decompose: digits of {} bits do not fit a type of {}", how.bits, out.type.bits);
     const Prime q = prime_of(state_->field);
@@ -44,15 +43,14 @@ void Ring::decompose(const Stream& stream, const ConstDigits& in, const Digits& 
         largest_balanced += u128{pow2(how.bits - 1) - 1} << place * how.bits;
     if (how.bits == 1) largest_balanced = q.value;
     const u64 largest = out.type.is_signed ? static_cast<u64>(std::min<u128>(q.value / 2, largest_balanced)) : q.value;
-    state_->decompose_kernel.launch(stream, in.size(), places.count, ring::bytes_of(in), q, largest, places, ring::format_of(out.type),
-                                    ring::bytes_of(out));
+    state_->decompose_kernel.launch(stream, in.size(), places.count, ring::bytes_of(in), q, largest, places,
+                                    ring::format_of(out.type), ring::bytes_of(out));
 }
 
-void Ring::recompose(const Stream& stream, const ConstDigits& in, const Digits& out,
-                     const Decomposition& how) const {
+void Ring::recompose(const Stream& stream, const ConstDigits& in, const Digits& out, const Decomposition& how) const {
     const ring::Places places = checked_places("recompose", *this, stream, how, out, in);
-    state_->recompose_kernel.launch(stream, out.size(), places.count, ring::bytes_of(in),
-                                    ring::format_of(in.type), places, prime_of(state_->field), ring::bytes_of(out));
+    state_->recompose_kernel.launch(stream, out.size(), places.count, ring::bytes_of(in), ring::format_of(in.type),
+                                    places, prime_of(state_->field), ring::bytes_of(out));
 }
 
 Norms Ring::norms(const Stream& stream, const ConstDigits& in) const {
@@ -63,9 +61,9 @@ Norms Ring::norms(const Stream& stream, const ConstDigits& in) const {
     const Buffer<ring::Measure> parts = stream.scratch<ring::Measure>(count);
     // A GPU's neighbouring threads read neighbouring digits, and a CPU's thread reads a run.
     const bool interleave = state_->device.info().is_gpu;
-    state_->measure_kernel.launch(stream, count, length, ring::bytes_of(in),
-                                  ring::format_of(in.type), u64{in.size()}, interleave ? 1 : length,
-                                  interleave ? count : 1, length, prime_of(state_->field), parts);
+    state_->measure_kernel.launch(stream, count, length, ring::bytes_of(in), ring::format_of(in.type), u64{in.size()},
+                                  interleave ? 1 : length, interleave ? count : 1, length, prime_of(state_->field),
+                                  parts);
     u64 largest = 0;
     u128 squared = 0;
     u64 top = 0;
@@ -73,8 +71,10 @@ Norms Ring::norms(const Stream& stream, const ConstDigits& in) const {
         largest = std::max(largest, part.largest);
         top += part.top + u64{__builtin_add_overflow(squared, u128{part.high} << 64 | part.low, &squared)};
     }
-    return {
-        largest, {static_cast<u64>(squared), static_cast<u64>(squared >> 64)}, std::sqrt(static_cast<double>(squared) + std::ldexp(top, 128)), top};
+    return {largest,
+            {static_cast<u64>(squared), static_cast<u64>(squared >> 64)},
+            std::sqrt(static_cast<double>(squared) + std::ldexp(top, 128)),
+            top};
 }
 
 }  // namespace ringmill

@@ -31,7 +31,8 @@ inline Digits digits_in(const Buffer<u8>& bytes, DigitType type) {
 
 /// Temporary memory for so many of a field's words.
 inline Digits scratch_words(const Stream& stream, const Field& field, size_t count) {
-    return digits_in(stream.scratch<u8>(count * field.element_bytes()), {static_cast<unsigned>(8 * field.element_bytes())});
+    return digits_in(stream.scratch<u8>(count * field.element_bytes()),
+                     {static_cast<unsigned>(8 * field.element_bytes())});
 }
 
 /// Some consecutive digits.

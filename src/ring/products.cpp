@@ -47,10 +47,12 @@ void detail::RingState::sum_negacyclic(const Stream& stream, const ConstDigits& 
     const auto largest = [&](DigitType type) {
         return static_cast<double>(std::min(ring::largest_digit(type), modulus_of(field).value() / 2));
     };
-    const size_t count = channels.needed_for(largest(a.type) * largest(b.type) * static_cast<double>(polynomial.degree * pattern.terms));
+    const size_t count =
+        channels.needed_for(largest(a.type) * largest(b.type) * static_cast<double>(polynomial.degree * pattern.terms));
     const Buffer<u32> left = stream.scratch<u32>(a.size());
     const Buffer<u32> right = stream.scratch<u32>(b_size);
-    const Buffer<u32> residues = channels.is_direct() ? ring::bytes_of(out).as<u32>() : stream.scratch<u32>(count * out.size());
+    const Buffer<u32> residues =
+        channels.is_direct() ? ring::bytes_of(out).as<u32>() : stream.scratch<u32>(count * out.size());
     // A thread takes its terms one after the other, so even a few threads must not be given too many.
     const u64 at_once = std::clamp<u64>(runtime::max_products_in_launch / out.size(), 1, pow2(16));
     for (size_t i = 0; i < count; ++i) {
@@ -61,8 +63,8 @@ void detail::RingState::sum_negacyclic(const Stream& stream, const ConstDigits& 
         forward[i].forward(stream, right);
         for (u64 first = 0; first < pattern.terms; first += at_once) {
             const u64 end = std::min(first + at_once, pattern.terms);
-            sum_kernel.launch(stream, own.size(), end - first, left, right, pattern, first, end, floor_log2(polynomial.padded()),
-                              prime_of(channels.prime(i)), own);
+            sum_kernel.launch(stream, own.size(), end - first, left, right, pattern, first, end,
+                              floor_log2(polynomial.padded()), prime_of(channels.prime(i)), own);
         }
         inverse[i].inverse(stream, own);
     }

@@ -33,7 +33,8 @@ ConstDigits detail::RingState::pad(const Stream& stream, const ConstDigits& in, 
     return ring::digits_in(bytes, in.type);
 }
 
-void detail::RingState::fold(const Stream& stream, const ConstDigits& products, size_t padded, const ringmill::Digits& out) const {
+void detail::RingState::fold(const Stream& stream, const ConstDigits& products, size_t padded,
+                             const ringmill::Digits& out) const {
     substitute_kernel.launch(stream, out.size(), 4, ring::bytes_of(products), ring::format_of(products.type),
                              substitution_for(polynomial, padded, 1, 2 * polynomial.degree), prime_of(field),
                              ring::bytes_of(out));
@@ -48,7 +49,8 @@ void Ring::automorphism(const Stream& stream, const ConstDigits& in, std::int64_
         fail("{}: the input has {} elements, and the output {}", what, count, state_->count_of(what, out));
     const auto order = static_cast<i64>(state_->polynomial.conductor());
     const i64 exponent = (k % order + order) % order;
-    if (std::gcd(exponent, order) != 1) fail("{}: the exponent {} is not coprime to {}, the order of X", what, k, order);
+    if (std::gcd(exponent, order) != 1)
+        fail("{}: the exponent {} is not coprime to {}, the order of X", what, k, order);
     // The group of units has d elements.
     const u32 inverse = Modulus(order).power(exponent, state_->polynomial.degree - 1);
 

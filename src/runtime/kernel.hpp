@@ -30,10 +30,10 @@ private:
 struct KernelSpec {
     std::string file;  ///< From src/, such as "commit/ajtai/kernels/accumulate.cl". Its stem is the entry point's name.
     Defines defines;
-    size_t group_size = 0;       ///< The kernel sees it as GROUP_SIZE.
-    size_t local_bytes = 0;      ///< The kernel sees it as LOCAL_BYTES.
-    size_t cluster_size = 1;     ///< CLUSTER_SIZE. A launch then counts clusters, not groups.
-    size_t resident_groups = 1;  ///< RESIDENT_GROUPS.
+    size_t group_size = 0;                            ///< The kernel sees it as GROUP_SIZE.
+    size_t local_bytes = 0;                           ///< The kernel sees it as LOCAL_BYTES.
+    size_t cluster_size = 1;                          ///< CLUSTER_SIZE. A launch then counts clusters, not groups.
+    size_t resident_groups = 1;                       ///< RESIDENT_GROUPS.
     std::string (*edit)(std::string_view) = nullptr;  ///< Applied to the file's text, with all that it includes.
 
     /// Asks for few enough registers that so many threads, or as many as it allows, fit one of the device's units.

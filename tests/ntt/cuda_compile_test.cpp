@@ -32,13 +32,15 @@ TEST_P(CudaNtt, LongTransformsDoNotSpill) {
 
 TEST_P(CudaNtt, AListOfPrimesHasOneKernelThatDoesNotSpill) {
     const auto kernels_for = [&](u64 p) {
-        const ntt::Network network{Modulus(p).listed_with(p), Direction::split, 16, 0, Field(p).root_of_unity(16).to_u64()};
+        const ntt::Network network{Modulus(p).listed_with(p), Direction::split, 16, 0,
+                                   Field(p).root_of_unity(16).to_u64()};
         return ntt::plan_passes(card, network, ntt::Lowest::rows, ntt::Load::heavy);
     };
     const std::vector<ntt::PassPlan> passes = kernels_for(prime_60);
     for (size_t i = 0; i < passes.size(); ++i) {
         expect_no_spills(passes[i].kernel);
-        EXPECT_EQ(runtime::assemble(passes[i].kernel).text, runtime::assemble(kernels_for(1125899903827969)[i].kernel).text);
+        EXPECT_EQ(runtime::assemble(passes[i].kernel).text,
+                  runtime::assemble(kernels_for(1125899903827969)[i].kernel).text);
     }
 }
 

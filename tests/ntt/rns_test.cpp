@@ -68,7 +68,8 @@ protected:
         std::vector<Word> expected(a.size());
         for (size_t at = 0; at < a.size(); ++at) {
             const u64 p = primes[at / n % primes.size()];
-            const u64 wrap = oracle::multiply(oracle::power(options.shift.to_u64(), n, p), options.negacyclic ? p - 1 : 1, p);
+            const u64 wrap =
+                oracle::multiply(oracle::power(options.shift.to_u64(), n, p), options.negacyclic ? p - 1 : 1, p);
             const size_t first = at - at % n;
             for (size_t i = 0; i < n; ++i) {
                 const u64 term = oracle::multiply(a[first + i], b[first % b.size() + (at - i) % n], p);
@@ -119,7 +120,8 @@ TEST_P(NttLists, PrimesOfEverySizeShareABatch) {
                                      .shift = random.below(2) == 0 ? 1 : 65538,  // That is 1 for one of the primes.
                                      .negacyclic = random.below(2) == 0,
                                      .log_block = static_cast<unsigned>(random.below(3) == 0 ? log_size / 2 : 0)};
-            with_word(std::ranges::max(primes), [&]<typename Word>(Word, u64) { check<Word>(primes, options, random_arrangement(random)); });
+            with_word(std::ranges::max(primes),
+                      [&]<typename Word>(Word, u64) { check<Word>(primes, options, random_arrangement(random)); });
         }
     }
 }
@@ -127,9 +129,13 @@ TEST_P(NttLists, PrimesOfEverySizeShareABatch) {
 TEST_P(NttLists, WholeRowsAreExactAtTheLimitsOfLazyReduction) {
     if (device.info().runs_kernels) GTEST_SKIP() << "only the CPU takes rows whole";
     for (const u64 p : {u64{4296540161}, u64{562949955125249}, prime_50, u64{1125899908022273}, prime_60, prime_61}) {
-        for (const unsigned log_size : {7, 10, 13, 16}) {
+        for (const unsigned log_size : {8, 9, 13, 16}) {
             for (const Order order : {Order::natural, reversed})
-                check<u64>({p}, {.log_size = log_size, .input_order = order, .output_order = reversed, .shift = log_size, .negacyclic = order == reversed});
+                check<u64>({p}, {.log_size = log_size,
+                                 .input_order = order,
+                                 .output_order = reversed,
+                                 .shift = log_size,
+                                 .negacyclic = order == reversed});
         }
     }
 }
@@ -146,20 +152,26 @@ TEST_P(NttLists, ProductsMatchTheSchoolbook) {
 TEST_P(NttLists, OtherLibrariesConventionsGiveTheirAnswers) {
     if (sampled()) GTEST_SKIP() << "each prime is another compilation";
     // From HEXL 1.2.5 and Lattigo 6.2.0.
-    EXPECT_EQ(transformed(769, {.log_size = 3, .output_order = reversed, .root = 27, .negacyclic = true}, {1, 2, 3, 4, 5, 6, 7, 8}),
+    EXPECT_EQ(transformed(769, {.log_size = 3, .output_order = reversed, .root = 27, .negacyclic = true},
+                          {1, 2, 3, 4, 5, 6, 7, 8}),
               (std::vector<u32>{457, 579, 261, 716, 361, 499, 39, 172}));
-    EXPECT_EQ(transformed(769, {.log_size = 4, .output_order = reversed, .negacyclic = true}, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}),
+    EXPECT_EQ(transformed(769, {.log_size = 4, .output_order = reversed, .negacyclic = true},
+                          {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}),
               (std::vector<u32>{665, 117, 216, 268, 455, 213, 167, 64, 437, 306, 484, 547, 327, 417, 208, 508}));
 
-    // A power of X gives the tables that the standards print: the second of FIPS 203, Appendix A, and the end of FIPS 204, Appendix B.
+    // A power of X gives the tables that the standards print: the second of FIPS 203, Appendix A, and the end of FIPS
+    // 204, Appendix B.
     std::vector<u32> power(256);
     power[2] = 1;
-    std::vector<u32> values = transformed(3329, {.log_size = 8, .output_order = reversed, .root = 17, .negacyclic = true}, power);
-    EXPECT_EQ(std::vector(values.begin(), values.begin() + 10), (std::vector<u32>{17, 0, 3329 - 17, 0, 2761, 0, 3329 - 2761, 0, 583, 0}));
+    std::vector<u32> values =
+        transformed(3329, {.log_size = 8, .output_order = reversed, .root = 17, .negacyclic = true}, power);
+    EXPECT_EQ(std::vector(values.begin(), values.begin() + 10),
+              (std::vector<u32>{17, 0, 3329 - 17, 0, 2761, 0, 3329 - 2761, 0, 583, 0}));
     EXPECT_EQ(values[254], 3329 - 2154);
     std::swap(power[1], power[2]);
     values = transformed(8380417, {.log_size = 8, .output_order = reversed, .root = 1753, .negacyclic = true}, power);
-    EXPECT_EQ((std::vector{values[0], values[2], values[4], values[254]}), (std::vector<u32>{1753, 6444997, 5720892, 7648983}));
+    EXPECT_EQ((std::vector{values[0], values[2], values[4], values[254]}),
+              (std::vector<u32>{1753, 6444997, 5720892, 7648983}));
 }
 
 TEST_P(NttLists, HostBatchesKeepEachRowWithItsPrime) {
@@ -176,14 +188,17 @@ TEST_P(NttLists, MistakesAreNamed) {
     const std::vector<Field> primes{Field(97), Field(113)};
     const Buffer<u32> words(device, 12);
     EXPECT_FAILS(InputError, "1 to 1024 primes, not 0", Ntt(device, std::vector<Field>(), {}));
-    EXPECT_FAILS(InputError, "length 2^8 is too long for a negacyclic NTT in 3329", Ntt(device, Field(3329), {.log_size = 8, .negacyclic = true}));
-    EXPECT_FAILS(InputError, "needs blocks of 2^1", Ntt(device, Field(3329), {.log_size = 8, .root = 289, .negacyclic = true}));
+    EXPECT_FAILS(InputError, "length 2^8 is too long for a negacyclic NTT in 3329",
+                 Ntt(device, Field(3329), {.log_size = 8, .negacyclic = true}));
+    EXPECT_FAILS(InputError, "needs blocks of 2^1",
+                 Ntt(device, Field(3329), {.log_size = 8, .root = 289, .negacyclic = true}));
     EXPECT_FAILS(InputError, "exceed the length", Ntt(device, primes, {.log_size = 2, .log_block = 3}));
     EXPECT_FAILS(InputError, "a list of roots", Ntt(device, primes, {.log_size = 1, .root = 96}));
     EXPECT_FAILS(InputError, "2 primes, but 1 roots", Ntt(device, primes, {.log_size = 1, .roots = {96}}));
     const Ntt plan(device, primes, {.log_size = 2});
     EXPECT_FAILS(InputError, "3 polynomials are not a multiple of the 2 primes", plan.forward(stream, words));
-    EXPECT_FAILS(InputError, "do not repeat", plan.multiply(stream, words.slice(4), Buffer<u32>(device, 16), words.slice(4)));
+    EXPECT_FAILS(InputError, "do not repeat",
+                 plan.multiply(stream, words.slice(4), Buffer<u32>(device, 16), words.slice(4)));
 }
 
 }  // namespace

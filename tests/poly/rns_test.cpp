@@ -9,7 +9,8 @@ class PolyRns : public OnDevice {
 protected:
     template <typename Word>
     void check(const std::vector<u64>& primes, Form form, size_t length) {
-        SCOPED_TRACE(fmt::format("primes {}, form {}, length {}", fmt::join(primes, " "), static_cast<int>(form), length));
+        SCOPED_TRACE(
+            fmt::format("primes {}, form {}, length {}", fmt::join(primes, " "), static_cast<int>(form), length));
         const RnsOps ops(device, std::vector<Field>(primes.begin(), primes.end()), form);
         const size_t rows = 2 * primes.size();
         std::vector<Word> a = random.vector<Word>(rows * length);
@@ -27,23 +28,32 @@ protected:
                 const u64 p = primes[row % primes.size()];
                 const u64 one = form == Form::canonical ? 1 : (u128{1} << 8 * sizeof(Word)) % p;
                 const u64 unscale = oracle::power(one, p - 2, p);
-                for (size_t i = row * length; i < (row + 1) * length; ++i) ASSERT_EQ(found[i], expected(i, p, one, unscale)) << what << ' ' << i;
+                for (size_t i = row * length; i < (row + 1) * length; ++i)
+                    ASSERT_EQ(found[i], expected(i, p, one, unscale)) << what << ' ' << i;
             }
         };
         ops.add(stream, length, left, right, out);
         compare("add", [&](size_t i, u64 p, u64, u64) -> u64 { return (u128{a[i]} + b[i % b.size()]) % p; });
         ops.subtract(stream, length, right, left, out);
-        compare("subtract", [&](size_t i, u64 p, u64, u64) -> u64 { return (u128{b[i % b.size()]} + p - a[i] % p) % p; });
+        compare("subtract",
+                [&](size_t i, u64 p, u64, u64) -> u64 { return (u128{b[i % b.size()]} + p - a[i] % p) % p; });
         ops.multiply(stream, length, left, right, out);
-        compare("multiply", [&](size_t i, u64 p, u64, u64 unscale) { return oracle::multiply(oracle::multiply(a[i], b[i % b.size()], p), unscale, p); });
+        compare("multiply", [&](size_t i, u64 p, u64, u64 unscale) {
+            return oracle::multiply(oracle::multiply(a[i], b[i % b.size()], p), unscale, p);
+        });
         stream.copy(out, left);
         ops.invert(stream, length, out, out);
-        compare("invert", [&](size_t i, u64 p, u64 one, u64 unscale) { return oracle::multiply(oracle::power(oracle::multiply(a[i], unscale, p), p - 2, p), one, p); });
+        compare("invert", [&](size_t i, u64 p, u64 one, u64 unscale) {
+            return oracle::multiply(oracle::power(oracle::multiply(a[i], unscale, p), p - 2, p), one, p);
+        });
         ops.powers(stream, length, left.slice(0, rows), out);
-        compare("powers", [&](size_t i, u64 p, u64 one, u64 unscale) { return oracle::multiply(oracle::power(oracle::multiply(a[i / length], unscale, p), i % length, p), one, p); });
+        compare("powers", [&](size_t i, u64 p, u64 one, u64 unscale) {
+            return oracle::multiply(oracle::power(oracle::multiply(a[i / length], unscale, p), i % length, p), one, p);
+        });
 
         std::vector<Word> sums(rows);
-        for (size_t i = 0; i < a.size(); ++i) sums[i / length] = (u128{sums[i / length]} + a[i]) % primes[i / length % primes.size()];
+        for (size_t i = 0; i < a.size(); ++i)
+            sums[i / length] = (u128{sums[i / length]} + a[i]) % primes[i / length % primes.size()];
         ops.sum(stream, length, left, out.slice(0, rows));
         EXPECT_EQ(stream.download(out.slice(0, rows)), sums);
     }

@@ -61,7 +61,9 @@ def test_challenges_are_those_that_the_manual_defines():
 def test_a_projection_keeps_lengths_and_its_transpose_is_its_adjoint(device):
     ring, x = rm.Ring("goldilocks", 64, device=device), np.random.default_rng(2).integers(-99, 99, (50, 64))
     projection = ring.project(b"seed", x)
-    assert ring.norms(projection.reshape(-1, 64)).euclidean / np.linalg.norm(x) == pytest.approx(math.sqrt(128), rel=0.15)
+    assert ring.norms(projection.reshape(-1, 64)).euclidean / np.linalg.norm(x) == pytest.approx(
+        math.sqrt(128), rel=0.15
+    )
     weights = integers(3, 256)
     rows = ring.project_transposed(b"seed", weights, 50).astype(object)
     assert (weights * projection.astype(object)).sum() % GOLDILOCKS == (rows * x).sum() % GOLDILOCKS
@@ -114,7 +116,11 @@ def test_vectors_with_a_prime_for_each_row(device, primes):
     assert (rm.vector.evaluate(a, b[:, 0], primes, **on) == (a * powers).sum(-1) % q[:, 0]).all()
 
 
-@given(oracle.fields, st.lists(st.sampled_from([(1, 1), (3, 1), (1, 2), (3, 3), (0, 1)]), min_size=1, max_size=3), st.data())
+@given(
+    oracle.fields,
+    st.lists(st.sampled_from([(1, 1), (3, 1), (1, 2), (3, 3), (0, 1)]), min_size=1, max_size=3),
+    st.data(),
+)
 def test_vectors_broadcast_and_reduce_as_numpy_does(device, field, sizes, data):
     p, (left, right) = oracle.prime(field), zip(*sizes, strict=True)
     a, b = integers(8, left), integers(9, right[data.draw(st.booleans()) :] or 1)
@@ -127,7 +133,10 @@ def test_vectors_broadcast_and_reduce_as_numpy_does(device, field, sizes, data):
 def test_an_extension_s_last_axis_is_not_broadcast(device):
     field, a = rm.Extension("babybear"), integers(10, (2, 3, 4))
     assert rm.vector.sum(a, field, axis=-1, device=device).tolist() == (a.sum(1) % 2013265921).tolist()
-    assert rm.vector.multiply(a, [[1], [2], [3]], field, device=device).tolist() == (a * [[1], [2], [3]] % 2013265921).tolist()
+    assert (
+        rm.vector.multiply(a, [[1], [2], [3]], field, device=device).tolist()
+        == (a * [[1], [2], [3]] % 2013265921).tolist()
+    )
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,8 @@ inline void add_product(std::span<u64> sum, const __int128_t* a, const __int128_
     Integers product(2 * d);
     for (size_t i = 0; i < d; ++i) {
         const u128 left = residue_of(a[i], q);
-        for (size_t j = 0; j < d; ++j) product[i + j] += static_cast<__int128_t>(q >> 32 == 0 ? left * right[j] : left * right[j] % q);
+        for (size_t j = 0; j < d; ++j)
+            product[i + j] += static_cast<__int128_t>(q >> 32 == 0 ? left * right[j] : left * right[j] % q);
     }
     add_reduced(sum, product, q, middle);
 }
@@ -45,7 +46,8 @@ struct TestWords {
         : is_wide(q >> 32 != 0), bytes(device, count * (is_wide ? sizeof(u64) : sizeof(u32))) {}
 
     TestWords(const Stream& stream, u64 q, const Residues& words) : TestWords(stream.device(), q, words.size()) {
-        is_wide ? stream.upload(bytes.as<u64>(), words) : stream.upload(bytes.as<u32>(), std::vector<u32>(words.begin(), words.end()));
+        is_wide ? stream.upload(bytes.as<u64>(), words)
+                : stream.upload(bytes.as<u32>(), std::vector<u32>(words.begin(), words.end()));
     }
 
     [[nodiscard]] Digits digits() const { return is_wide ? Digits(bytes.as<u64>()) : Digits(bytes.as<u32>()); }
@@ -72,7 +74,8 @@ struct TestDigits {
 
     /// `type` counts through the eight types.
     static TestDigits make(size_t type, const Stream& stream, Random& random, size_t count, bool extreme = false) {
-        const std::array makers{make<u8>, make<std::int8_t>, make<std::uint16_t>, make<std::int16_t>, make<u32>, make<i32>, make<u64>, make<i64>};
+        const std::array makers{make<u8>,  make<std::int8_t>, make<std::uint16_t>, make<std::int16_t>,
+                                make<u32>, make<i32>,         make<u64>,           make<i64>};
         return makers[type % makers.size()](stream, random, count, extreme);
     }
 

@@ -8,7 +8,8 @@ namespace {
 
 class RingOperations : public OnDevice {
 protected:
-    void check_products(u64 q, size_t d, size_t left_type, size_t right_type, bool extreme, MiddleTerm middle = MiddleTerm::none) {
+    void check_products(u64 q, size_t d, size_t left_type, size_t right_type, bool extreme,
+                        MiddleTerm middle = MiddleTerm::none) {
         SCOPED_TRACE(testing::Message() << "q " << q << ", d " << d << ", types " << left_type << ' ' << right_type);
         const Ring ring(device, Field(q), d, middle);
         const TestDigits a = TestDigits::make(left_type, stream, random, 3 * d, extreme);
@@ -55,7 +56,9 @@ protected:
                 const bool is_sign = least == -1;
                 ASSERT_LT(static_cast<u64>(digit - least), pow2(bits) + is_sign);
                 const u64 reduced = words[i] % q;
-                ASSERT_TRUE(!is_sign || static_cast<u64>(std::abs(digit)) == (std::min(reduced, q - reduced) >> place & 1)) << words[i];
+                ASSERT_TRUE(!is_sign ||
+                            static_cast<u64>(std::abs(digit)) == (std::min(reduced, q - reduced) >> place & 1))
+                    << words[i];
                 sum = sum * pow2(bits) + digit;
             }
             words[i] %= q;
@@ -102,9 +105,18 @@ TEST_P(RingOperations, ProductsAreExactForEveryPrimeAndType) {
 TEST_P(RingOperations, ProductsAreExactForWidePrimesAndTrinomials) {
     using enum MiddleTerm;
     for (size_t types = 0; types < 64; ++types) check_products(largest_prime, 16, types / 8, types, types % 5 == 0);
-    for (const auto& [d, middle] : std::vector<std::pair<size_t, MiddleTerm>>{{1, none}, {64, none}, {2, minus}, {24, minus}, {72, minus}, {1024, minus}, {2, plus}, {54, plus}, {486, plus}}) {
+    for (const auto& [d, middle] : std::vector<std::pair<size_t, MiddleTerm>>{{1, none},
+                                                                              {64, none},
+                                                                              {2, minus},
+                                                                              {24, minus},
+                                                                              {72, minus},
+                                                                              {1024, minus},
+                                                                              {2, plus},
+                                                                              {54, plus},
+                                                                              {486, plus}}) {
         for (const u64 q : Residues{3, 2013265921, labrador_prime, 0xffffffff00000001}) {
-            if (random.below(sampled() ? 12 : d > 100 ? 2 : 1) == 0) check_products(q, d, random.below(8), 6, false, middle);
+            if (random.below(sampled() ? 12 : d > 100 ? 2 : 1) == 0)
+                check_products(q, d, random.below(8), 6, false, middle);
         }
     }
 }
@@ -119,7 +131,8 @@ TEST_P(RingOperations, TheLargestWideCoefficientsAreExact) {
     ring.combine(stream, half, half, out);
     constexpr u128 square = u128{q / 2} * (q / 2);
     Residues expected;
-    for (i64 k = 0; k < i64{d}; ++k) expected.push_back(residue_of(__int128_t{square % q} * terms * (2 * k + 2 - i64{d}), q));
+    for (i64 k = 0; k < i64{d}; ++k)
+        expected.push_back(residue_of(__int128_t{square % q} * terms * (2 * k + 2 - i64{d}), q));
     EXPECT_EQ(stream.download(out), expected);
 
     // The square is just under 2^126.
@@ -172,7 +185,8 @@ TEST_P(RingOperations, MistakesAreNamed) {
     const Ring ring(device, Field(17), 4);
     const Buffer<u32> words(device, 8);
     const Buffer<u8> bytes(device, 8);
-    EXPECT_FAILS(InputError, "unsigned words of 64 bits, not unsigned ones of 32", Ring(device, Field::goldilocks(), 4).multiply(stream, words, words, words));
+    EXPECT_FAILS(InputError, "unsigned words of 64 bits, not unsigned ones of 32",
+                 Ring(device, Field::goldilocks(), 4).multiply(stream, words, words, words));
     EXPECT_FAILS(InputError, "2^a 3^b up to 1024, not 27", Ring(device, Field(17), 27, MiddleTerm::minus));
     EXPECT_FAILS(InputError, "2^a 3^b up to 1024, not 1152", Ring(device, Field(17), 1152, MiddleTerm::minus));
     EXPECT_FAILS(InputError, "2 * 3^b up to 1024, not 12", Ring(device, Field(17), 12, MiddleTerm::plus));

@@ -22,7 +22,8 @@ std::vector<u32> tile_row(u64 number, size_t columns) {
     const std::array<u64, 2> counter_and_nonce{0, number};
     std::vector<u32> words(round_up(columns, 16));
     auto* bytes = reinterpret_cast<u8*>(words.data());
-    const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+    const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> cipher(EVP_CIPHER_CTX_new(),
+                                                                                 EVP_CIPHER_CTX_free);
     int written = 0;
     EVP_EncryptInit(cipher.get(), EVP_chacha20(), key.data(), reinterpret_cast<const u8*>(counter_and_nonce.data()));
     EVP_EncryptUpdate(cipher.get(), bytes, &written, bytes, static_cast<int>(4 * words.size()));
@@ -32,14 +33,17 @@ std::vector<u32> tile_row(u64 number, size_t columns) {
 class RingSteps : public OnDevice {
 protected:
     void check_automorphism(u64 q, size_t d, MiddleTerm middle, i64 k) {
-        SCOPED_TRACE(testing::Message() << "q " << q << ", d " << d << ", middle " << static_cast<int>(middle) << ", k " << k);
+        SCOPED_TRACE(testing::Message() << "q " << q << ", d " << d << ", middle " << static_cast<int>(middle) << ", k "
+                                        << k);
         const size_t order = conductor_of(d, middle);
         const TestDigits in = TestDigits::make(random.below(8), stream, random, 2 * d);
         Residues expected(2 * d);
         Residues reduced;
         for (size_t element = 0; element < 2; ++element) {
             Integers spread(order + d);
-            for (size_t i = 0; i < d; ++i) spread[residue_of(__int128_t{k} * i, order)] = reduced.emplace_back(residue_of(in.values[element * d + i], q));
+            for (size_t i = 0; i < d; ++i)
+                spread[residue_of(__int128_t{k} * i, order)] =
+                    reduced.emplace_back(residue_of(in.values[element * d + i], q));
             add_reduced(std::span(expected).subspan(element * d, d), spread, q, middle);
         }
         const Ring ring(device, Field(q), d, middle);
@@ -92,7 +96,8 @@ TEST_P(RingSteps, SmallCasesMatchTheSchoolbook) {
 
 TEST_P(RingSteps, EveryAutomorphismMatchesTheSchoolbook) {
     using enum MiddleTerm;
-    for (const auto& [d, middle] : std::vector<std::pair<size_t, MiddleTerm>>{{1, none}, {16, none}, {2, minus}, {24, minus}, {2, plus}, {18, plus}}) {
+    for (const auto& [d, middle] : std::vector<std::pair<size_t, MiddleTerm>>{
+             {1, none}, {16, none}, {2, minus}, {24, minus}, {2, plus}, {18, plus}}) {
         const auto order = static_cast<i64>(conductor_of(d, middle));
         for (i64 k = -1; k < order; ++k) {
             if (std::gcd(k, order) == 1) check_automorphism(k % 4 == 1 ? 3 : largest_prime, d, middle, k);
@@ -103,7 +108,8 @@ TEST_P(RingSteps, EveryAutomorphismMatchesTheSchoolbook) {
 
 TEST_P(RingSteps, ProjectionsMatchTheirDefinition) {
     for (size_t type = 0; type < 8; ++type)
-        check_projection(type % 3 == 0 ? 4294967197 : largest_prime, 1 + random.below(300), 1 + random.below(3000), type);
+        check_projection(type % 3 == 0 ? 4294967197 : largest_prime, 1 + random.below(300), 1 + random.below(3000),
+                         type);
     check_projection(3, 1, 1, 0);
     // So long that it takes several launches on the CPU.
     if (!sampled()) check_projection(largest_prime, 1, pow2(22) + 21, 6);
@@ -123,7 +129,8 @@ TEST_P(RingSteps, MistakesAreNamed) {
 
 TEST(RingChallenges, HaveTheirWeightAndOperatorNorm) {
     const Device cpu = Device::open("cpu");
-    for (const auto& [d, middle] : std::vector<std::pair<size_t, MiddleTerm>>{{64, MiddleTerm::none}, {72, MiddleTerm::minus}, {54, MiddleTerm::plus}}) {
+    for (const auto& [d, middle] : std::vector<std::pair<size_t, MiddleTerm>>{
+             {64, MiddleTerm::none}, {72, MiddleTerm::minus}, {54, MiddleTerm::plus}}) {
         const size_t order = conductor_of(d, middle);
         const auto largest_norm = [&, degree = d](const std::vector<std::int8_t>& all) {
             double largest = 0;
@@ -132,7 +139,8 @@ TEST(RingChallenges, HaveTheirWeightAndOperatorNorm) {
                 EXPECT_EQ(std::ranges::count(one, 1) + std::ranges::count(one, -1), 31);
                 EXPECT_EQ(std::ranges::count(one, 2) + std::ranges::count(one, -2), 10);
                 for (size_t k = 1; k < order; ++k) {
-                    const std::complex root = std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(order));
+                    const std::complex root =
+                        std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(order));
                     std::complex<double> value;
                     for (size_t i = degree; i-- > 0;) value = value * root + static_cast<double>(one[i]);
                     if (std::gcd(k, order) == 1) largest = std::max(largest, std::abs(value));
@@ -152,8 +160,10 @@ TEST(RingChallenges, HaveTheirWeightAndOperatorNorm) {
 TEST(RingChallenges, NoRootOfUnityIsNearATieInRounding) {
     for (const size_t order : {8192, 3072, 2304, 2592, 2916, 1728, 1944, 1458, 729}) {
         for (size_t i = 0; i < order; ++i) {
-            const std::complex root = std::polar(0x1p20, 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(order));
-            for (const double x : {root.real(), root.imag()}) ASSERT_GT(std::abs(x - std::floor(x) - 0.5), 1e-6) << order << ' ' << i;
+            const std::complex root =
+                std::polar(0x1p20, 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(order));
+            for (const double x : {root.real(), root.imag()})
+                ASSERT_GT(std::abs(x - std::floor(x) - 0.5), 1e-6) << order << ' ' << i;
         }
     }
 }

@@ -43,10 +43,12 @@ RINGMILL_API ringmill_status ringmill_ntt_new(const ringmill_stream* stream, con
                                               uint32_t log_size, const ringmill_ntt_options* options,
                                               ringmill_ntt** plan);
 /**
- * Makes a plan for NTTs over a list of primes, which a batch's polynomials take in turn. All words have the size that the
- * largest prime needs. `roots` is empty, or has a root for each prime.
+ * Makes a plan for NTTs over a list of primes, which a batch's polynomials take in turn. All words have the size that
+ * the largest prime needs. `roots` is empty, or has a root for each prime.
  */
-RINGMILL_API ringmill_status ringmill_ntt_new_rns(const ringmill_stream* stream, ringmill_words primes, ringmill_words roots, uint32_t log_size, const ringmill_ntt_options* options, ringmill_ntt** plan);
+RINGMILL_API ringmill_status ringmill_ntt_new_rns(const ringmill_stream* stream, ringmill_words primes,
+                                                  ringmill_words roots, uint32_t log_size,
+                                                  const ringmill_ntt_options* options, ringmill_ntt** plan);
 /** Queues the NTT of each polynomial, from coefficients to values. `in` and `out` are the same, or do not overlap. */
 RINGMILL_API ringmill_status ringmill_ntt_forward(const ringmill_ntt* plan, const ringmill_stream* stream,
                                                   const ringmill_data* in, const ringmill_data* out);
@@ -56,7 +58,9 @@ RINGMILL_API ringmill_status ringmill_ntt_forward(const ringmill_ntt* plan, cons
 RINGMILL_API ringmill_status ringmill_ntt_inverse(const ringmill_ntt* plan, const ringmill_stream* stream,
                                                   const ringmill_data* in, const ringmill_data* out);
 /** Queues the products of transformed polynomials, by points or by blocks. If `b` has fewer than `a`, they repeat. */
-RINGMILL_API ringmill_status ringmill_ntt_multiply(const ringmill_ntt* plan, const ringmill_stream* stream, const ringmill_data* a, const ringmill_data* b, const ringmill_data* out);
+RINGMILL_API ringmill_status ringmill_ntt_multiply(const ringmill_ntt* plan, const ringmill_stream* stream,
+                                                   const ringmill_data* a, const ringmill_data* b,
+                                                   const ringmill_data* out);
 
 /** Makes a plan for the bit-reversal permutation of 2^log_size elements over a prime field. */
 RINGMILL_API ringmill_status ringmill_bit_reversal_new(const ringmill_stream* stream, const ringmill_field* field,
@@ -163,22 +167,32 @@ RINGMILL_API ringmill_status ringmill_vector_evaluate(const ringmill_vector_ops*
                                                       const ringmill_data* points, const ringmill_data* out);
 
 /**
- * Makes a plan for arithmetic on rows that lie one after the other, and take the primes in turn. All words have the size that
- * the largest prime needs. An input with fewer rows than the output repeats.
+ * Makes a plan for arithmetic on rows that lie one after the other, and take the primes in turn. All words have the
+ * size that the largest prime needs. An input with fewer rows than the output repeats.
  */
-RINGMILL_API ringmill_status ringmill_rns_ops_new(const ringmill_stream* stream, ringmill_words primes, uint32_t montgomery, ringmill_rns_ops** plan);
+RINGMILL_API ringmill_status ringmill_rns_ops_new(const ringmill_stream* stream, ringmill_words primes,
+                                                  uint32_t montgomery, ringmill_rns_ops** plan);
 /** Queues `out = a + b`, for rows of `length` words. */
-RINGMILL_API ringmill_status ringmill_rns_add(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out);
+RINGMILL_API ringmill_status ringmill_rns_add(const ringmill_rns_ops* plan, const ringmill_stream* stream,
+                                              size_t length, const ringmill_buffer* a, const ringmill_buffer* b,
+                                              const ringmill_buffer* out);
 /** Queues `out = a - b`, for rows of `length` words. */
-RINGMILL_API ringmill_status ringmill_rns_subtract(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out);
+RINGMILL_API ringmill_status ringmill_rns_subtract(const ringmill_rns_ops* plan, const ringmill_stream* stream,
+                                                   size_t length, const ringmill_buffer* a, const ringmill_buffer* b,
+                                                   const ringmill_buffer* out);
 /** Queues `out = a b`, for rows of `length` words. */
-RINGMILL_API ringmill_status ringmill_rns_multiply(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* b, const ringmill_buffer* out);
+RINGMILL_API ringmill_status ringmill_rns_multiply(const ringmill_rns_ops* plan, const ringmill_stream* stream,
+                                                   size_t length, const ringmill_buffer* a, const ringmill_buffer* b,
+                                                   const ringmill_buffer* out);
 /** Queues `out = 1 / a`, and 0 for 0, for rows of `length` words. */
-RINGMILL_API ringmill_status ringmill_rns_invert(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out);
+RINGMILL_API ringmill_status ringmill_rns_invert(const ringmill_rns_ops* plan, const ringmill_stream* stream,
+                                                 size_t length, const ringmill_buffer* a, const ringmill_buffer* out);
 /** Queues the powers of the one word that `a` has for each row, for rows of `length` words. */
-RINGMILL_API ringmill_status ringmill_rns_powers(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out);
+RINGMILL_API ringmill_status ringmill_rns_powers(const ringmill_rns_ops* plan, const ringmill_stream* stream,
+                                                 size_t length, const ringmill_buffer* a, const ringmill_buffer* out);
 /** Queues the sum of each row, as one word, for rows of `length` words. */
-RINGMILL_API ringmill_status ringmill_rns_sum(const ringmill_rns_ops* plan, const ringmill_stream* stream, size_t length, const ringmill_buffer* a, const ringmill_buffer* out);
+RINGMILL_API ringmill_status ringmill_rns_sum(const ringmill_rns_ops* plan, const ringmill_stream* stream,
+                                              size_t length, const ringmill_buffer* a, const ringmill_buffer* out);
 
 #ifdef __cplusplus
 }

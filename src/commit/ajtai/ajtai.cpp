@@ -16,7 +16,8 @@ void validate(const Field& field, const AjtaiShape& shape, size_t key_size, size
     const ring::Cyclotomic polynomial("hash", shape.degree, shape.middle);
     require_word_size("hash", word_bytes, field.element_bytes());
     const unsigned bits = shape.digits.bits;
-    if (!std::has_single_bit(bits) || bits < 8 || bits > 64) fail("hash: digits have 8, 16, 32 or 64 bits, not {}", bits);
+    if (!std::has_single_bit(bits) || bits < 8 || bits > 64)
+        fail("hash: digits have 8, 16, 32 or 64 bits, not {}", bits);
     const size_t max_elements = AjtaiHash::max_key_bytes / word_bytes / polynomial.degree;
     if (shape.rank == 0 || shape.columns == 0 || u128{shape.rank} * shape.columns > max_elements) {
         fail("hash: a key of {} by {} elements is not possible: it must have 1 to {} at degree {}", shape.rank,
@@ -34,8 +35,8 @@ std::string describe(DigitType type) {
 
 }  // namespace
 
-/// The usual degrees and digits have a Hasher, which takes a trinomial's elements padded with zeros. The others take the
-/// ring's general products, which transform the key each time.
+/// The usual degrees and digits have a Hasher, which takes a trinomial's elements padded with zeros. The others take
+/// the ring's general products, which transform the key each time.
 struct AjtaiHash::State {
     template <typename Word>
     State(const Device& on, const Field& of, const AjtaiShape& given, std::span<const Word> matrix)
@@ -113,7 +114,8 @@ void AjtaiHash::hash(const Stream& stream, const ConstDigits& messages, const Di
 
     const auto bytes = detail::buffer_of<u8>(messages.bytes);
     size_t at_once = ceil_div(job_words, words);
-    if (state_->ring) at_once = std::min<size_t>(at_once, ceil_div(4 * job_words, state_->padded.degree * shape.columns));
+    if (state_->ring)
+        at_once = std::min<size_t>(at_once, ceil_div(4 * job_words, state_->padded.degree * shape.columns));
     for (size_t first = 0; first < count; first += at_once) {
         const size_t some = std::min(at_once, count - first);
         const Buffer<u8> part = bytes.slice(first * block, std::min(some * block, bytes.size() - first * block));

@@ -41,7 +41,8 @@ runtime::KernelSpec group_kernel(std::string file, std::span<const Domain> domai
         while (domain.modulus.power(2, shift) != round_root) ++shift;
         defines.set("ROOT_SHIFT", shift);
     }
-    runtime::KernelSpec spec{std::move(file), defines, shape.group_size(), shape.local_bytes(domain), pow2(shape.log_cluster)};
+    runtime::KernelSpec spec{std::move(file), defines, shape.group_size(), shape.local_bytes(domain),
+                             pow2(shape.log_cluster)};
     if (is_listed) spec.edit = pass_prime_along;
     return spec;
 }

@@ -46,7 +46,8 @@ KERNEL void apply_rns(RANGE, BUFFER(const u8, a), BUFFER(const u8, b), VALUE(Rns
 
         if (job.operation == rns_sum) {
             u64 sum = 0;
-            for (u64 i = first; i < end; i += job.step) sum = sum_modulo(sum, residue(read_word(a, of_a + i, bits), p), p);
+            for (u64 i = first; i < end; i += job.step)
+                sum = sum_modulo(sum, residue(read_word(a, of_a + i, bits), p), p);
             write_word(out, index, bits, sum);
         } else if (job.operation == rns_powers) {
             const u64 word = read_word(a, row % job.a_rows, bits);

@@ -23,10 +23,14 @@ INLINE void quarter_round(PRIVATE u32* x, int a, int b, int c, int d) {
 
 // ChaCha20's block for a counter and a nonce of 64 bits each.
 INLINE void chacha_block(PRIVATE u32* x, ARGUMENT const u32* key, u64 counter, u64 nonce) {
-    const u32 start[16] = {0x61707865,   0x3320646e,           0x79622d32, 0x6b206574,
-                           key[0],       key[1],               key[2],     key[3],
-                           key[4],       key[5],               key[6],     key[7],
-                           (u32)counter, (u32)(counter >> 32), (u32)nonce, (u32)(nonce >> 32)};
+    const u32 start[16] = {0x61707865,   0x3320646e,
+                           0x79622d32,   0x6b206574,
+                           key[0],       key[1],
+                           key[2],       key[3],
+                           key[4],       key[5],
+                           key[6],       key[7],
+                           (u32)counter, (u32)(counter >> 32),
+                           (u32)nonce,   (u32)(nonce >> 32)};
     UNROLL
     for (int i = 0; i < 16; ++i) x[i] = start[i];
     for (int round = 0; round < 10; ++round) {

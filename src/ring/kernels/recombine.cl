@@ -8,8 +8,8 @@
 typedef struct {
     Prime q;
     Prime primes[MAX_PRIMES];
-    u64 weights[MAX_PRIMES];  // Of each digit, modulo q.
-    u64 offset;  // -H modulo q.
+    u64 weights[MAX_PRIMES];               // Of each digit, modulo q.
+    u64 offset;                            // -H modulo q.
     u32 inverses[MAX_PRIMES][MAX_PRIMES];  // Entry (j, i) is 1 / prime i modulo prime j.
     u32 count;
 } Garner;

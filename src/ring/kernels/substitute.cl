@@ -5,9 +5,9 @@
 typedef struct {
     u32 degree, floor_log_degree, block, blocks;
     i32 signs[2][6];
-    u32 length;    // The coefficients of an input polynomial.
-    u32 inverse;   // 1 / k modulo `order`.
-    u32 order;     // Of X, or any larger number if k is 1.
+    u32 length;   // The coefficients of an input polynomial.
+    u32 inverse;  // 1 / k modulo `order`.
+    u32 order;    // Of X, or any larger number if k is 1.
 } Substitution;
 
 // f(X) to f(X^k), modulo the ring's polynomial.

@@ -19,7 +19,8 @@ protected:
         (hashes.is_wide ? AjtaiHash(device, Field(q), shape, key) : AjtaiHash(device, Field(q), shape, narrow))
             .hash(stream, digits.on_device, hashes.digits());
 
-        const Integers matrix = hashes.is_wide ? Integers(key.begin(), key.end()) : Integers(narrow.begin(), narrow.end());
+        const Integers matrix =
+            hashes.is_wide ? Integers(key.begin(), key.end()) : Integers(narrow.begin(), narrow.end());
         digits.values.resize(3 * columns * d);
         Residues expected(3 * rank * d);
         for (size_t i = 0; i < 3 * rank; ++i) {
@@ -88,11 +89,13 @@ void check_worst(const Stream& stream, size_t columns) {
     constexpr u64 q = largest_prime;
     constexpr size_t d = 32;
     constexpr Digit digit = std::numeric_limits<Digit>::max();
-    const AjtaiHash hash(stream.device(), Field(q), {d, 1, columns, DigitType::of<Digit>()}, Residues(d * columns, q / 2));
+    const AjtaiHash hash(stream.device(), Field(q), {d, 1, columns, DigitType::of<Digit>()},
+                         Residues(d * columns, q / 2));
     const Buffer<u64> out(stream.device(), d);
     hash.hash(stream, stream.upload(std::vector<Digit>(d * columns, digit)), out);
     Residues expected;
-    for (i64 k = 0; k < i64{d}; ++k) expected.push_back(residue_of(__int128_t{q / 2} * digit * columns * (2 * k + 2 - i64{d}), q));
+    for (i64 k = 0; k < i64{d}; ++k)
+        expected.push_back(residue_of(__int128_t{q / 2} * digit * columns * (2 * k + 2 - i64{d}), q));
     EXPECT_EQ(stream.download(out), expected) << columns;
 }
 
