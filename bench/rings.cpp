@@ -12,9 +12,9 @@ namespace {
 
 /// One coefficient of each row of the first and the last hash is checked by its definition.
 template <typename Word>
-auto hash_messages(u64 q, size_t messages) {
+auto hash_messages(u64 q, size_t messages, size_t degree = 64) {
     return [=](const Stream& stream) {
-        const AjtaiShape shape{.degree = 64, .rank = 16, .columns = 4096, .digits = DigitType::of<std::int8_t>()};
+        const AjtaiShape shape{.degree = degree, .rank = 16, .columns = 4096, .digits = DigitType::of<std::int8_t>()};
         const size_t d = shape.degree;
         const size_t block = shape.columns * d;
         const std::vector<Word> key = random_words<Word>(shape.rank * block, q, 1);
@@ -78,6 +78,7 @@ std::vector<Case> ring_cases() {
     constexpr u64 q64 = ~u64{0} - 58;
     std::vector<Case> cases{{"ajtai/q4294967197/64x16x4096x256", hash_messages<u32>(q32, 256)},
                             {"ajtai/goldilocks/64x16x4096x256", hash_messages<u64>(0xffffffff00000001, 256)},
+                            {"ajtai/goldilocks/128x16x4096x128", hash_messages<u64>(0xffffffff00000001, 128, 128)},
                             {"rns/p60x1/2^16x256", transform_rows(60, 1, 16, 256)},
                             {"rns/p60x32/2^16x256", transform_rows(60, 32, 16, 256)}};
     const auto is_wide = [](const Device& device) { return device.info().id.starts_with("cpu:avx"); };

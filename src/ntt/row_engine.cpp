@@ -1,5 +1,5 @@
-// A polynomial is a tile of the CPU's core by itself, with one vector in a row. This file adds the top two stages,
-// which read or write the caller's words, and the three stages within a vector.
+// A polynomial is a tile of the CPU's core by itself, with one vector in a row. This file adds the top stage, which
+// reads or writes the caller's words, and the three stages within a vector.
 #include "ntt/row_engine.hpp"
 
 #include <fmt/format.h>
@@ -63,69 +63,46 @@ public:
     Row(const ntt::Network& network, const u64* table)
         : field_(network.modulus),
           modulus_(network.modulus),
-          quarter_(pow2(network.log_size - 2)),
-          block_(std::min<size_t>(quarter_, network.log_size % 2 == 0 ? KiB : 2 * KiB)),
+          log_rows_(network.log_size - floor_log2(F::lanes)),
+          half_(pow2(network.log_size - 1)),
           nodes_(reinterpret_cast<const Factor<u64>*>(table)),
-          leaf_table_(table + 8 * quarter_ / F::lanes) {}
+          leaf_table_(table + pow2(log_rows_ + 1)) {}
 
     HWY_NOINLINE void split(const u64* in, u64* out, const u64* next) const {
         const F field = field_;
-        const auto [top, left, right] = top_factors();
+        const auto w = F::constant(nodes_[1]);
         const V64 p = splat<u64>(modulus_.value());
-        for (size_t i = 0, step = quarter_; i < step; i += F::lanes) {
+        for (size_t i = 0, half = half_; i < half; i += F::lanes) {
             V64 a = load(in + i);
-            V64 b = load(in + step + i);
-            V64 c = load(in + 2 * step + i);
-            V64 d = load(in + 3 * step + i);
-            admit(a, c, p);
-            admit(b, d, p);
-            field.split(a, c, top);
-            field.split(b, d, top);
-            field.split(a, b, left);
-            field.split(c, d, right);
+            V64 b = load(in + half + i);
+            admit(a, b, p);
+            field.split(a, b, w);
             store(a, out + i);
-            store(b, out + step + i);
-            store(c, out + 2 * step + i);
-            store(d, out + 3 * step + i);
+            store(b, out + half + i);
         }
-        for (size_t at = 0; at < 4 * quarter_; at += block_) {
-            if (at % quarter_ == 0)
-                TileTransform(field, nodes_, block_).split(out + at, floor_log2(quarter_ / block_), 4 + at / quarter_);
-            TileTransform(field, nodes_).split(out + at, floor_log2(block_ / F::lanes), (4 * quarter_ + at) / block_);
-            transform_leaves<ntt::Direction::split>(out, out, at, next);
+        for (const size_t side : {0, 1}) {
+            TileTransform(field, nodes_).split(out + side * half_, log_rows_ - 1, 2 + side);
+            transform_leaves<ntt::Direction::split>(out, out, side * half_, next);
         }
     }
 
     HWY_NOINLINE void merge(const u64* in, u64* out) const {
         const F field = field_;
-        for (size_t at = 0; at < 4 * quarter_; at += block_) {
-            transform_leaves<ntt::Direction::merge>(in, out, at, nullptr);
-            TileTransform(field, nodes_).merge(out + at, floor_log2(block_ / F::lanes), (4 * quarter_ + at) / block_);
-            if ((at + block_) % quarter_ == 0)
-                TileTransform(field, nodes_, block_)
-                    .merge(out + at + block_ - quarter_, floor_log2(quarter_ / block_), 4 + at / quarter_);
+        for (const size_t side : {0, 1}) {
+            transform_leaves<ntt::Direction::merge>(in, out, side * half_, nullptr);
+            TileTransform(field, nodes_).merge(out + side * half_, log_rows_ - 1, 2 + side);
         }
         const auto scale = F::constant(nodes_[0]);
-        const auto [top, left, right] = top_factors();
-        for (size_t i = 0, step = quarter_; i < step; i += F::lanes) {
-            V64 a = load(out + i);
-            V64 b = load(out + step + i);
-            V64 c = load(out + 2 * step + i);
-            V64 d = load(out + 3 * step + i);
-            field.merge(a, b, left);
-            field.merge(c, d, right);
-            store(field.scale(hn::Add(a, c), scale), out + i);
-            store(field.scale(hn::Add(b, d), scale), out + step + i);
-            store(field.scale(field.minus(a, c), top), out + 2 * step + i);
-            store(field.scale(field.minus(b, d), top), out + 3 * step + i);
+        const auto w = F::constant(nodes_[1]);
+        for (size_t i = 0, half = half_; i < half; i += F::lanes) {
+            const V64 a = load(out + i);
+            const V64 b = load(out + half + i);
+            store(field.scale(hn::Add(a, b), scale), out + i);
+            store(field.scale(field.minus(a, b), w), out + half + i);
         }
     }
 
 private:
-    [[nodiscard]] HWY_INLINE std::array<typename F::SharedFactor, 3> top_factors() const {
-        return {F::constant(nodes_[1]), F::constant(nodes_[2]), F::constant(nodes_[3])};
-    }
-
     /// Any word stands for its residue, but nearly all are canonical already.
     HWY_INLINE void admit(V64& a, V64& b, V64 p) const {
         if (HWY_LIKELY(hn::AllTrue(Tag<u64>(), hn::Lt(hn::Max(a, b), p)))) return;
@@ -155,8 +132,8 @@ private:
         return V64{_mm512_maskz_broadcast_i64x4(0xff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(words)))};
     }
 
-    /// For the block that starts at `first`. A split meanwhile fetches the `next` polynomial, since its top stages have
-    /// too little work to hide that.
+    /// For the half of the polynomial that starts at `first`. A split meanwhile fetches the `next` polynomial, since
+    /// its top stage has too little work to hide that.
     template <ntt::Direction direction>
     HWY_NOINLINE void transform_leaves(const u64* in, u64* out, size_t first, const u64* next) const {
         constexpr bool splitting = direction == ntt::Direction::split;
@@ -164,7 +141,7 @@ private:
         const F field = field_;
         const V64 p = splat<u64>(modulus_.value());
         const u64* table = leaf_table_ + first / (2 * lanes) * pair_table_words;
-        for (size_t at = first, end = first + block_; at < end;
+        for (size_t at = first, end = first + half_; at < end;
              at += 2 * pairs * lanes, table += pairs * pair_table_words) {
             std::array<V64, 2 * pairs> v;
 #pragma GCC unroll 4
@@ -198,8 +175,8 @@ private:
     F field_;
     Modulus modulus_;
     SimdField<u64, true> any_{modulus_};
-    size_t quarter_;
-    size_t block_;  // So many words stay in the first-level cache for all their stages.
+    unsigned log_rows_;
+    size_t half_;
     const Factor<u64>* nodes_;
     const u64* leaf_table_;
 };
@@ -271,7 +248,7 @@ bool RowEngine::suits(const Device& device, std::span<const Network> networks) {
     if (device.info().runs_kernels || runtime::simd_targets[runtime::simd_target_index(device)].highway_bit != HWY_AVX3)
         return false;
     return std::ranges::all_of(networks, [](const Network& network) {
-        return network.modulus.word_bits() == 64 && network.modulus.value() < pow2(61) && network.log_size >= 8 &&
+        return network.modulus.word_bits() == 64 && network.modulus.value() < pow2(61) && network.log_size >= 7 &&
                network.log_size <= 17;
     });
 }

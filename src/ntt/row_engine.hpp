@@ -14,7 +14,7 @@ class RowEngine {
 public:
     virtual ~RowEngine() = default;
 
-    /// It needs AVX-512, 64-bit words, primes below 2^61 and 2^8 to 2^17 points.
+    /// It needs AVX-512, 64-bit words, primes below 2^61 and 2^7 to 2^17 points.
     static bool suits(const Device& device, std::span<const Network> networks);
 
     /// There is a network for each prime. Their reversed sides have no shift, and only a merge may have a scale.

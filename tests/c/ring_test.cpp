@@ -69,15 +69,15 @@ TEST_F(CApi, ListsOfPrimes) {
     ASSERT_OK(ringmill_rns_ops_new(stream, {primes.data(), 2}, 1, &ops.handle));
     const RnsOps own_ops(own.device(), fields, Form::montgomery);
     for (const auto& [theirs, ours] :
-         {std::pair(ringmill_rns_add, &RnsOps::add), std::pair(ringmill_rns_subtract, &RnsOps::subtract),
-          std::pair(ringmill_rns_multiply, &RnsOps::multiply)}) {
+         {std::pair(&ringmill_rns_add, &RnsOps::add), std::pair(&ringmill_rns_subtract, &RnsOps::subtract),
+          std::pair(&ringmill_rns_multiply, &RnsOps::multiply)}) {
         ASSERT_OK(theirs(ops, stream, 16, out.buffer, in.buffer, out.buffer));
         (own_ops.*ours)(own, 16, own_y, own_x, own_y);
         EXPECT_EQ(y, own.download(own_y));
     }
     for (const auto& [theirs, ours] :
-         {std::pair(ringmill_rns_invert, &RnsOps::invert), std::pair(ringmill_rns_powers, &RnsOps::powers),
-          std::pair(ringmill_rns_sum, &RnsOps::sum)}) {
+         {std::pair(&ringmill_rns_invert, &RnsOps::invert), std::pair(&ringmill_rns_powers, &RnsOps::powers),
+          std::pair(&ringmill_rns_sum, &RnsOps::sum)}) {
         ASSERT_OK(theirs(ops, stream, 1, in.buffer, out.buffer));
         (own_ops.*ours)(own, 1, own_x, own_y);
         EXPECT_EQ(y, own.download(own_y));

@@ -129,7 +129,7 @@ TEST_P(NttLists, PrimesOfEverySizeShareABatch) {
 TEST_P(NttLists, WholeRowsAreExactAtTheLimitsOfLazyReduction) {
     if (device.info().runs_kernels) GTEST_SKIP() << "only the CPU takes rows whole";
     for (const u64 p : {u64{4296540161}, u64{562949955125249}, prime_50, u64{1125899908022273}, prime_60, prime_61}) {
-        for (const unsigned log_size : {8, 9, 13, 16}) {
+        for (const unsigned log_size : {7, 10, 13, 16}) {
             for (const Order order : {Order::natural, reversed})
                 check<u64>({p}, {.log_size = log_size,
                                  .input_order = order,

@@ -530,6 +530,7 @@ pub struct ringmill_kernel_options {
     pub defines: *const *const ::std::os::raw::c_char,
     pub constants: *const *const ::std::os::raw::c_char,
     pub fields: *const *const ::std::os::raw::c_char,
+    pub linked_files: *const *const ::std::os::raw::c_char,
 }
 impl Default for ringmill_kernel_options {
     fn default() -> Self {
@@ -560,6 +561,11 @@ impl Default for ringmill_grid {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct ringmill_resource {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct ringmill_argument {
     pub buffer: *const ringmill_buffer,
     pub value: *const ::std::os::raw::c_void,
@@ -573,6 +579,22 @@ impl Default for ringmill_argument {
             s.assume_init()
         }
     }
+}
+pub const RINGMILL_CLAMP_TO_EDGE: ringmill_address = 0;
+pub const RINGMILL_CLAMP_TO_ZERO: ringmill_address = 1;
+pub const RINGMILL_CLAMP_TO_BORDER: ringmill_address = 2;
+pub const RINGMILL_REPEAT: ringmill_address = 3;
+pub const RINGMILL_MIRRORED_REPEAT: ringmill_address = 4;
+pub const RINGMILL_MIRROR_CLAMP_TO_EDGE: ringmill_address = 5;
+pub type ringmill_address = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct ringmill_sampler_options {
+    pub size: usize,
+    pub linear: u64,
+    pub address: [u64; 3usize],
+    pub in_pixels: u64,
+    pub border: u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -600,6 +622,11 @@ pub struct ringmill_vector_ops {
     _unused: [u8; 0],
 }
 #[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct ringmill_rns_ops {
+    _unused: [u8; 0],
+}
+#[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct ringmill_ntt_options {
     pub size: usize,
@@ -608,6 +635,7 @@ pub struct ringmill_ntt_options {
     pub shift: u64,
     pub root: u64,
     pub negacyclic: u64,
+    pub log_block: u64,
 }
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
@@ -672,6 +700,15 @@ pub struct ringmill_norms {
     pub squared_low: u64,
     pub squared_high: u64,
     pub euclidean: f64,
+    pub squared_top: u64,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct ringmill_challenge_set {
+    pub size: usize,
+    pub ones: u64,
+    pub twos: u64,
+    pub operator_norm: f64,
 }
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
@@ -682,6 +719,17 @@ pub struct ringmill_ajtai_shape {
     pub columns: u64,
     pub digit_bits: u64,
     pub digits_are_signed: u64,
+    pub middle: i64,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct ringmill_sis_problem {
+    pub size: usize,
+    pub modulus: f64,
+    pub rows: u64,
+    pub columns: u64,
+    pub infinity_bound: f64,
+    pub euclidean_bound: f64,
 }
 unsafe extern "C" {
     pub fn ringmill_version() -> *const ::std::os::raw::c_char;
@@ -1093,6 +1141,24 @@ unsafe extern "C" {
         options: *const ringmill_gfn_options,
         survivors: *mut *mut ringmill_bytes,
     ) -> ringmill_status;
+    pub fn ringmill_texture_new(
+        pixels: *const ringmill_buffer,
+        format: *const ::std::os::raw::c_char,
+        width: usize,
+        height: usize,
+        depth: usize,
+        texture: *mut *mut ringmill_resource,
+    ) -> ringmill_status;
+    pub fn ringmill_sampler_new(
+        options: *const ringmill_sampler_options,
+        sampler: *mut *mut ringmill_resource,
+    ) -> ringmill_status;
+    pub fn ringmill_argument_list_new(
+        parts: *const ringmill_argument,
+        count: usize,
+        list: *mut *mut ringmill_resource,
+    ) -> ringmill_status;
+    pub fn ringmill_resource_argument(resource: *const ringmill_resource) -> ringmill_argument;
     pub fn ringmill_kernel_new(
         stream: *const ringmill_stream,
         source: *const ::std::os::raw::c_char,
@@ -1114,6 +1180,14 @@ unsafe extern "C" {
         options: *const ringmill_ntt_options,
         plan: *mut *mut ringmill_ntt,
     ) -> ringmill_status;
+    pub fn ringmill_ntt_new_rns(
+        stream: *const ringmill_stream,
+        primes: ringmill_words,
+        roots: ringmill_words,
+        log_size: u32,
+        options: *const ringmill_ntt_options,
+        plan: *mut *mut ringmill_ntt,
+    ) -> ringmill_status;
     pub fn ringmill_ntt_forward(
         plan: *const ringmill_ntt,
         stream: *const ringmill_stream,
@@ -1124,6 +1198,13 @@ unsafe extern "C" {
         plan: *const ringmill_ntt,
         stream: *const ringmill_stream,
         in_: *const ringmill_data,
+        out: *const ringmill_data,
+    ) -> ringmill_status;
+    pub fn ringmill_ntt_multiply(
+        plan: *const ringmill_ntt,
+        stream: *const ringmill_stream,
+        a: *const ringmill_data,
+        b: *const ringmill_data,
         out: *const ringmill_data,
     ) -> ringmill_status;
     pub fn ringmill_bit_reversal_new(
@@ -1216,10 +1297,68 @@ unsafe extern "C" {
         points: *const ringmill_data,
         out: *const ringmill_data,
     ) -> ringmill_status;
+    pub fn ringmill_rns_ops_new(
+        stream: *const ringmill_stream,
+        primes: ringmill_words,
+        montgomery: u32,
+        plan: *mut *mut ringmill_rns_ops,
+    ) -> ringmill_status;
+    pub fn ringmill_rns_add(
+        plan: *const ringmill_rns_ops,
+        stream: *const ringmill_stream,
+        length: usize,
+        a: *const ringmill_buffer,
+        b: *const ringmill_buffer,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_rns_subtract(
+        plan: *const ringmill_rns_ops,
+        stream: *const ringmill_stream,
+        length: usize,
+        a: *const ringmill_buffer,
+        b: *const ringmill_buffer,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_rns_multiply(
+        plan: *const ringmill_rns_ops,
+        stream: *const ringmill_stream,
+        length: usize,
+        a: *const ringmill_buffer,
+        b: *const ringmill_buffer,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_rns_invert(
+        plan: *const ringmill_rns_ops,
+        stream: *const ringmill_stream,
+        length: usize,
+        a: *const ringmill_buffer,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_rns_powers(
+        plan: *const ringmill_rns_ops,
+        stream: *const ringmill_stream,
+        length: usize,
+        a: *const ringmill_buffer,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_rns_sum(
+        plan: *const ringmill_rns_ops,
+        stream: *const ringmill_stream,
+        length: usize,
+        a: *const ringmill_buffer,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
     pub fn ringmill_ring_new(
         stream: *const ringmill_stream,
         field: *const ringmill_field,
         degree: usize,
+        ring: *mut *mut ringmill_ring,
+    ) -> ringmill_status;
+    pub fn ringmill_ring_new_trinomial(
+        stream: *const ringmill_stream,
+        field: *const ringmill_field,
+        degree: usize,
+        middle: i32,
         ring: *mut *mut ringmill_ring,
     ) -> ringmill_status;
     pub fn ringmill_ring_multiply(
@@ -1258,6 +1397,30 @@ unsafe extern "C" {
         in_: *const ringmill_digits,
         norms: *mut ringmill_norms,
     ) -> ringmill_status;
+    pub fn ringmill_ring_automorphism(
+        ring: *const ringmill_ring,
+        stream: *const ringmill_stream,
+        in_: *const ringmill_digits,
+        k: i64,
+        out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_ring_challenges(
+        ring: *const ringmill_ring,
+        seed: *const ::std::os::raw::c_void,
+        seed_bytes: usize,
+        count: usize,
+        set: *const ringmill_challenge_set,
+        challenges: *mut *mut ringmill_bytes,
+    ) -> ringmill_status;
+    pub fn ringmill_ring_project(
+        ring: *const ringmill_ring,
+        stream: *const ringmill_stream,
+        seed: *const ::std::os::raw::c_void,
+        seed_bytes: usize,
+        in_: *const ringmill_digits,
+        out: *const ringmill_buffer,
+        transposed: u32,
+    ) -> ringmill_status;
     pub fn ringmill_ajtai_new(
         stream: *const ringmill_stream,
         field: *const ringmill_field,
@@ -1266,10 +1429,23 @@ unsafe extern "C" {
         key_words: usize,
         hash: *mut *mut ringmill_ajtai,
     ) -> ringmill_status;
+    pub fn ringmill_ajtai_new64(
+        stream: *const ringmill_stream,
+        field: *const ringmill_field,
+        shape: *const ringmill_ajtai_shape,
+        key: *const u64,
+        key_words: usize,
+        hash: *mut *mut ringmill_ajtai,
+    ) -> ringmill_status;
     pub fn ringmill_ajtai_hash(
         hash: *const ringmill_ajtai,
         stream: *const ringmill_stream,
         messages: *const ringmill_digits,
         out: *const ringmill_buffer,
+    ) -> ringmill_status;
+    pub fn ringmill_sis_security(
+        problem: *const ringmill_sis_problem,
+        infinity_bits: *mut f64,
+        euclidean_bits: *mut f64,
     ) -> ringmill_status;
 }

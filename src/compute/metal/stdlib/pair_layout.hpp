@@ -7,7 +7,21 @@
 namespace ringmill_msl::_layout {
 
 template <typename T>
-using Storage = metal::vec<T, 2>;
+using Pair = metal::vec<T, 2>;
+
+// Tensor cores take their right factor by columns. So a matrix of short floats that comes from memory is also read
+// transposed, which costs less than an exchange among lanes. The compiler drops whichever form goes unused.
+template <typename T>
+struct BothWays : Pair<T> {
+    Pair<T> transposed;
+    bool has_transposed;
+};
+
+template <typename T>
+constexpr bool is_kept_both_ways = sizeof(T) == 2 && !RINGMILL_SEES_ELEMENTS;
+
+template <typename T>
+using Storage = metal::conditional_t<is_kept_both_ways<T>, BothWays<T>, Pair<T>>;
 
 #if RINGMILL_SEES_ELEMENTS
 inline uint own_row() { return (_target::lane() >> 2 & 4) | (_target::lane() >> 1 & 3); }
@@ -21,13 +35,22 @@ inline uint own_column() { return _target::lane() % 4 * 2; }
 inline uint lane_of(uint row, uint column) { return row * 4 + column / 2; }
 #endif
 
-template <typename Pair, typename F>
-inline void set(Pair& own, F f) {
+template <typename T, typename F>
+inline void set_transposed(BothWays<T>& own, F f) {
+    for (uint i = 0; i < 2; ++i) own.transposed[i] = f(own_column() + i, own_row());
+    own.has_transposed = true;
+}
+template <typename T, typename F>
+inline void set_transposed(Pair<T>&, F) {}
+
+template <typename Own, typename F>
+inline void set(Own& own, F f) {
+    set_transposed(own, f);
     for (uint i = 0; i < 2; ++i) own[i] = f(own_row(), own_column() + i);
 }
 
-template <typename Pair, typename F>
-inline void for_elements(const Pair& own, F f) {
+template <typename Own, typename F>
+inline void for_elements(const Own& own, F f) {
     for (uint i = 0; i < 2; ++i) f(own_row(), own_column() + i, own[i]);
 }
 
@@ -35,11 +58,12 @@ inline void for_elements(const Pair& own, F f) {
 template <typename T>
 inline void load_rows(Storage<T>& own, const T* from, ulong stride) {
     using Bits = _detail::Unsigned<sizeof(T)>;
-    using Both = _detail::Unsigned<sizeof own>;
+    using Both = _detail::Unsigned<2 * sizeof(T)>;
     const Bits* first = reinterpret_cast<const Bits*>(from + own_row() * stride + own_column());
-    const bool is_aligned = (reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof own == 0;
-    own = as_type<Storage<T>>(is_aligned ? *reinterpret_cast<const Both*>(first)
-                                         : first[0] | Both{first[1]} << 8 * sizeof(T));
+    const bool is_aligned = (reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof(Both) == 0;
+    set_transposed(own, [=](uint row, uint column) { return from[row * stride + column]; });
+    static_cast<Pair<T>&>(own) = as_type<Pair<T>>(is_aligned ? *reinterpret_cast<const Both*>(first)
+                                                             : first[0] | Both{first[1]} << 8 * sizeof(T));
 }
 
 inline void finish_access() { _target::simd_barrier(_target::all_lanes()); }

@@ -11,23 +11,39 @@ inline uint word_from(uint lane, uint word) {
     return word;
 }
 
-template <typename Pair>
-inline Pair pair_from(uint lane, Pair own) {
+template <typename Two>
+inline Two pair_from(uint lane, Two own) {
     if constexpr (sizeof own == 4) {
-        return as_type<Pair>(word_from(lane, as_type<uint>(own)));
+        return as_type<Two>(word_from(lane, as_type<uint>(own)));
     } else {
         return {as_type<float>(word_from(lane, as_type<uint>(own.x))),
                 as_type<float>(word_from(lane, as_type<uint>(own.y)))};
     }
 }
 
-template <typename Pair>
-inline Pair for_tensor_cores(Pair own) {
+template <typename Two>
+inline Two for_tensor_cores(Two own) {
     return RINGMILL_SEES_ELEMENTS ? pair_from(lane_of(_target::lane() / 4, _target::lane() % 4 * 2), own) : own;
 }
 
 inline float2 from_tensor_cores(float2 own) {
     return RINGMILL_SEES_ELEMENTS ? pair_from(own_row() * 4 + own_column() / 2, own) : own;
+}
+
+template <typename T>
+inline Pair<T> by_rows(const Pair<T>& own) {
+    return own;
+}
+
+template <typename T>
+inline void assign(Pair<T>& to, float2 sum) {
+    to = Pair<T>(sum);
+}
+
+template <typename T>
+inline void assign(BothWays<T>& to, float2 sum) {
+    static_cast<Pair<T>&>(to) = Pair<T>(sum);
+    to.has_transposed = false;
 }
 
 // The smallest product has 16 rows (PTX ISA, "Matrix fragments for mma.m16n8k8"). The lower 8 are whatever their
@@ -39,13 +55,23 @@ inline float2 from_tensor_cores(float2 own) {
                  : "+f"(sum.x), "+f"(sum.y)                                                                 \
                  : "r"(rows), "r"(columns))
 
-template <typename Pair>
-inline float2 tensor_product(float2 sum, Pair a, Pair b) {
+template <typename T>
+inline uint by_columns(Pair<T> own) {
+    uint word = as_type<uint>(for_tensor_cores(own));
+    asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(word) : "r"(word));
+    return word;
+}
+
+template <typename T>
+inline uint by_columns(BothWays<T> own) {
+    return own.has_transposed ? as_type<uint>(own.transposed) : by_columns<T>(by_rows(own));
+}
+
+template <typename Two>
+inline float2 tensor_product(float2 sum, Two a, uint columns) {
     const uint rows = as_type<uint>(for_tensor_cores(a));
-    uint columns = as_type<uint>(for_tensor_cores(b));
-    asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(columns) : "r"(columns));
     sum = for_tensor_cores(sum);
-    if constexpr (metal::is_same_v<Pair, half2>) {
+    if constexpr (metal::is_same_v<Two, half2>) {
         RINGMILL_MMA("f16");
     } else {
         RINGMILL_MMA("bf16");
@@ -60,12 +86,12 @@ constexpr bool suits_tensor_cores = metal::is_same_v<A, B> && ((metal::is_same_v
 template <typename D, typename A, typename B, typename C>
 inline void multiply_add(D& d, A a, B b, C c) {
     if (RINGMILL_TRACKS_LANES) _target::all_lanes();
-    if constexpr (suits_tensor_cores<A, B>) {
-        d = D(tensor_product(float2(c), a, b));
+    if constexpr (suits_tensor_cores<decltype(by_rows(a)), decltype(by_rows(b))>) {
+        assign(d, tensor_product(float2(by_rows(c)), by_rows(a), by_columns(b)));
     } else {
-        d = D(sum_of_products(
-            float2(c), [&](uint lane) { return float2(pair_from(lane, a)); },
-            [&](uint lane) { return float2(pair_from(lane, b)); }));
+        assign(d, sum_of_products(
+                      float2(by_rows(c)), [&](uint lane) { return float2(pair_from(lane, by_rows(a))); },
+                      [&](uint lane) { return float2(pair_from(lane, by_rows(b))); }));
     }
 }
 
