@@ -52,17 +52,19 @@ auto transform_rows(unsigned bits, size_t primes, unsigned log_size, size_t coun
         const std::vector<u64> input = random_words<u64>(count * n, moduli[0], 1);
         const Buffer<u64> data = stream.upload(input);
 
+        const auto plan = [&](const NttOptions& options) {
+            return primes == 1 ? Ntt(stream.device(), fields[0], options) : Ntt(stream.device(), fields, options);
+        };
+
         const Stopwatch setup;
-        const Ntt there(stream.device(), fields,
-                        {.log_size = log_size, .output_order = Order::bit_reversed, .negacyclic = true});
+        const Ntt there = plan({.log_size = log_size, .output_order = Order::bit_reversed, .negacyclic = true});
         there.forward(stream, data);
         stream.synchronize();
         Result result{.setup_seconds = setup.seconds(), .setup_bytes = there.table_bytes()};
         const u64 expected = evaluate(std::vector(input.end() - static_cast<i64>(n), input.end()),
                                       fields.back().root_of_unity(log_size + 1).to_u64(), moduli.back());
         result.checked = stream.download(data.slice((count - 1) * n, 1))[0] == expected;
-        const Ntt back(stream.device(), fields,
-                       {.log_size = log_size, .input_order = Order::bit_reversed, .negacyclic = true});
+        const Ntt back = plan({.log_size = log_size, .input_order = Order::bit_reversed, .negacyclic = true});
         back.inverse(stream, data);
         result.checked &= stream.download(data) == input;
         result.timing =

@@ -80,7 +80,8 @@ public:
 
     /// Queues the products of polynomials over the base field that `forward` has transformed: point by point, or block
     /// by block if the NTT is incomplete. If `b` has fewer polynomials than `a`, they repeat. `out` is the same as an
-    /// input, or apart from it. The words are plain, not in Montgomery form.
+    /// input, or apart from it. The words are plain, not in Montgomery form. Blocks are in `output_order`, and an
+    /// incomplete plan from bit-reversed to natural order, which usually serves the inverse, refuses.
     void multiply(const Stream& stream, const ConstBatch& a, const ConstBatch& b, const Batch& out) const;
 
     /// Computes the NTT of a batch in host memory, in place, and waits. The batch passes through the device in parts,

@@ -44,17 +44,12 @@ void transform(const Ntt& plan, const Stream& stream, const Array& in, const Arr
 void bind_transforms(nb::module_& module) {
     nb::class_<Ntt>(module, "Ntt")
         .def("__init__",
-             [](Ntt* self, const Device& device, const std::vector<Field>& primes, unsigned log_size, bool reversed_in,
-                bool reversed_out, u64 shift, const std::vector<u64>& roots, bool negacyclic, unsigned log_block) {
-                 new (self) Ntt(device, primes,
-                                {log_size,
-                                 order(reversed_in),
-                                 order(reversed_out),
-                                 shift,
-                                 {},
-                                 negacyclic,
-                                 log_block,
-                                 {roots.begin(), roots.end()}});
+             [](Ntt* self, const Device& device, const std::vector<Field>& primes, bool is_list, unsigned log_size,
+                bool reversed_in, bool reversed_out, u64 shift, const std::vector<u64>& roots, bool negacyclic,
+                unsigned log_block) {
+                 const NttOptions options{log_size,   order(reversed_in), order(reversed_out),         shift, {},
+                                          negacyclic, log_block,          {roots.begin(), roots.end()}};
+                 new (self) Ntt(is_list ? Ntt(device, primes, options) : Ntt(device, primes.at(0), options));
              })
         .def("forward", transform<false, &Array::batch>, WithoutGil())
         .def("inverse", transform<true, &Array::batch>, WithoutGil())

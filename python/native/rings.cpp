@@ -27,6 +27,7 @@ void bind_ring(nb::module_& module) {
     nb::class_<Ring>(module, "Ring")
         .def("__init__", [](Ring* self, const Device& device, const Field& field, std::size_t degree,
                             int middle) { new (self) Ring(device, field, degree, static_cast<MiddleTerm>(middle)); })
+        .def_ro_static("max_projection_rows", &Ring::max_projection_rows)
         .def("digit_count", &Ring::digit_count)
         .def(
             "multiply",

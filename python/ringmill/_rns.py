@@ -6,10 +6,10 @@ import operator
 import numpy as np
 
 from ringmill import _core
-from ringmill._call import Call, Items
+from ringmill._call import Call, Items, whole_numbers
 from ringmill._devices import DeviceName, open_device
 from ringmill._libraries import Array
-from ringmill._rows import Primes, shape_of
+from ringmill._rows import Primes, broadcast_shape, shape_of
 from ringmill.transforms import plan_cache
 
 
@@ -29,7 +29,8 @@ def powers(base: Array, count: int, primes: Primes, montgomery: bool, out: Array
     """`base` is one number, or has a last axis with one for each prime."""
     call = Call(device, base, out)
     if not call.on_gpu(base):
-        base = np.broadcast_to(np.array(base, dtype=object), (*shape_of(call, base)[:-1], len(primes.fields)))
+        bases = broadcast_shape(shape_of(call, base), (len(primes.fields),))
+        base = np.broadcast_to(whole_numbers(base), bases)
     shape = primes.shape_for((*base.shape, 1))
     run = functools.partial(_plan(call.place.id, primes, montgomery).powers, count)
     return primes.map(call, run, [primes.words(call, base[..., None], shape)], (*shape[:-1], count), out)

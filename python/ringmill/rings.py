@@ -266,7 +266,9 @@ class Ring:
         [1, 13, 14, 15]
         """
         call, plan, (x,) = self._begin(x)
-        exponent = operator.index(k) if abs(k) < 2**63 else k % (6 * self.degree)
+        order = self.degree * {-1: 6, 0: 4, 1: 3}[self.middle] // 2
+        if math.gcd(exponent := operator.index(k) % order, order) != 1:
+            raise ValueError(f"automorphism: the exponent {k} is not coprime to {order}, the order of X")
         run, elements = functools.partial(plan.automorphism, exponent), Items(self.degree)
         return call.map(run, [(x, elements)], tuple(x.shape), self.field.dtype, elements, out)
 
@@ -281,7 +283,7 @@ class Ring:
         >>> abs(Ring(17, 64).challenges(b"transcript", 3, ones=31, twos=10, operator_norm=15)).sum(axis=1).tolist()
         [51, 51, 51]
         """
-        if not all(0 <= operator.index(each) <= 2**32 for each in (count * self.degree, ones, twos)):
+        if not all(0 <= operator.index(each) <= 2**32 for each in (operator.index(count) * self.degree, ones, twos)):
             raise ValueError(f"challenges: there cannot be {count} of them, with {ones} ones and {twos} twos")
         drawn = np.empty((count, self.degree), np.int8)
         bound = None if operator_norm is None else float(operator_norm)
@@ -290,6 +292,8 @@ class Ring:
 
     def project(self, seed: bytes, x: Array, rows: int = 256, *, out: Array = None) -> Array:
         """All of x's coefficients times the ternary matrix of a seed, modulo q: a Johnson-Lindenstrauss projection."""
+        if operator.index(rows) > _core.Ring.max_projection_rows:
+            raise ValueError(f"projection: the matrix has at most {_core.Ring.max_projection_rows} rows, not {rows}")
         return self._project(seed, x, (rows,), False, out)
 
     def project_transposed(self, seed: bytes, weights: Array, elements: int, *, out: Array = None) -> Array:

@@ -4,6 +4,7 @@ import functools
 import operator
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import cast
 
 from ringmill import _core
 from ringmill._batches import Batch, Order, is_reversed
@@ -11,7 +12,7 @@ from ringmill._call import Call
 from ringmill._devices import DeviceName, open_device
 from ringmill._libraries import Array
 from ringmill._rows import Fields, Primes, shape_of
-from ringmill.fields import Extension, Field, FieldLike, log2_of
+from ringmill.fields import Extension, Field, FieldLike, log2_of, prime_field
 
 Roots = int | Sequence[int] | None
 
@@ -36,29 +37,34 @@ def _ntt_plan(
     shift: int,
     root: int | tuple[int, ...] | None,
     negacyclic: bool,
-    block: int,
+    block: int | None,
 ) -> _core.Ntt:
     fields = primes.fields
     roots = () if root is None else root if isinstance(root, tuple) else (root,)
-    if roots and len(roots) != len(fields):
+    if root is not None and len(roots) != len(fields):
         raise ValueError(f"ntt: there are {len(fields)} primes, but {len(roots)} roots")
     if len(fields) > 1 and not 0 <= operator.index(shift) < 2**64:
         raise ValueError(f"ntt: with a list of primes, the shift is from 1 to 2^64 - 1, not {shift}")
+    if block == 1 and negacyclic and any(length >> field.two_adicity for field in fields):
+        raise ValueError(f"ntt: a prime lacks the roots for a complete negacyclic NTT of the length {length}")
     return _core.Ntt(
         open_device(device),
         [field._native for field in fields],
+        primes.is_list,
         log2_of(length, "ntt: the length"),
         is_reversed(input_order),
         is_reversed(output_order),
         operator.index(shift) % (fields[0].modulus if len(fields) == 1 else 2**64),
         [operator.index(each) % field.modulus for each, field in zip(roots, fields, strict=False)],
         bool(negacyclic),
-        log2_of(block, "ntt: the block"),
+        log2_of(1 if block is None else block, "ntt: the block"),
     )
 
 
 def _hashable(root: Roots) -> int | tuple[int, ...] | None:
-    return tuple(root) if isinstance(root, Sequence) or getattr(root, "ndim", 0) else root  # type: ignore[arg-type]
+    if isinstance(root, Sequence) or getattr(root, "ndim", 0):
+        return tuple(map(operator.index, cast(Sequence[int], root)))
+    return None if root is None else operator.index(root)
 
 
 @plan_cache
@@ -101,7 +107,7 @@ def ntt(
     shift: int = 1,
     root: Roots = None,
     negacyclic: bool = False,
-    block: int = 1,
+    block: int | None = None,
     axis: int = -1,
     out: Array = None,
     device: DeviceName = None,
@@ -120,7 +126,7 @@ def ntt(
     """
     call = Call(device, x)
     primes = Primes.of(field)
-    options = (input_order, output_order, shift, _hashable(root), negacyclic, block)
+    options = (input_order, output_order, operator.index(shift), _hashable(root), negacyclic, block)
     if primes.is_list:
         shape = primes.shape_for(shape_of(call, x))
         if axis not in (-1, len(shape) - 1):
@@ -195,7 +201,7 @@ class Ntt:
     shift: int = 1
     root: Roots = None
     negacyclic: bool = False
-    block: int = 1
+    block: int | None = None
     device: DeviceName = None
 
     def __post_init__(self) -> None:
@@ -208,7 +214,7 @@ class Ntt:
         return ntt(x, inverse=True, axis=axis, out=out, **vars(self))
 
     def multiply(self, a: Array, b: Array, *, out: Array = None) -> Array:
-        """The products of polynomials that `forward` has transformed along the last axis. The two broadcast.
+        """The products of polynomials that `forward` has transformed along the last axis. The other axes broadcast.
 
         >>> plan = Ntt(5, negacyclic=True, block=2)
         >>> plan.inverse(plan.multiply(plan.forward([0, 0, 1, 0]), plan.forward([0, 0, 0, 1]))).tolist()  # X^5 = -X
@@ -217,7 +223,10 @@ class Ntt:
         if isinstance(self.field, Extension):
             raise TypeError("multiply: the polynomials must be over the base field")
         call, primes = Call(self.device, a, b), Primes.of(self.field)
-        shape = primes.shape_for(shape_of(call, a), shape_of(call, b))
+        left, right = shape_of(call, a), shape_of(call, b)
+        if left[-1:] != right[-1:]:
+            raise ValueError(f"multiply: the last axes of {left} and {right} differ. To scale, use vector.multiply")
+        shape = primes.shape_for(left, right)
         options = (self.input_order, self.output_order, self.shift, _hashable(self.root), self.negacyclic, self.block)
         plan = _ntt_plan(call.place.id, primes, shape[-1], *options)
         return primes.map(call, plan.multiply, [primes.words(call, x, shape) for x in (a, b)], shape, out)
@@ -242,7 +251,7 @@ class LowDegreeExtension:
     device: DeviceName = None
 
     def __post_init__(self) -> None:
-        check_plan(self.field, self.shift, self.input_order, self.output_order)
+        check_plan(prime_field(self.field), self.shift, self.input_order, self.output_order)
         log2_of(self.factor, "extend: the factor")
 
     def extend(self, values: Array, *, coset: int | None = None, axis: int = -1, out: Array = None) -> Array:

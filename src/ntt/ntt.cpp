@@ -22,10 +22,10 @@ std::pair<View, View> checked_pair(std::string_view what, const Device& device, 
 }  // namespace
 
 struct Ntt::State {
-    State(const Device& on, std::span<const Field> list, const NttOptions& options)
+    State(const Device& on, std::span<const Field> list, bool is_list, const NttOptions& options)
         : device(on),
           primes(list.begin(), list.end()),
-          definition("ntt", list, options),
+          definition("ntt", list, is_list, options),
           forward(on, definition, ntt::Way::forward),
           inverse(on, definition, ntt::Way::inverse),
           length(pow2(options.log_size)),
@@ -71,10 +71,10 @@ struct Ntt::State {
 };
 
 Ntt::Ntt(const Device& device, const Field& field, const NttOptions& options)
-    : Ntt(device, std::span(&field, 1), options) {}
+    : state_(std::make_shared<State>(device, std::span(&field, 1), false, options)) {}
 
 Ntt::Ntt(const Device& device, std::span<const Field> primes, const NttOptions& options)
-    : state_(std::make_shared<State>(device, primes, options)) {}
+    : state_(std::make_shared<State>(device, primes, true, options)) {}
 
 void Ntt::multiply(const Stream& stream, const ConstBatch& a, const ConstBatch& b, const Batch& out) const {
     constexpr std::string_view what = "ntt product";
@@ -82,6 +82,14 @@ void Ntt::multiply(const Stream& stream, const ConstBatch& a, const ConstBatch& 
     const auto [left, to] = checked_pair(what, state.device, stream, a, out, state.length, state.word_bytes);
     const View right = View::of(what, state.device, b, state.length, state.word_bytes);
     if (to.degree != 1 || right.degree != 1) fail("{}: the polynomials must be over the base field", what);
+    const NttOptions& options = state.definition.options;
+    if (options.log_block != 0 && options.input_order == Order::bit_reversed &&
+        options.output_order == Order::natural) {
+        fail(
+            "{}: the order of the blocks is ambiguous for a plan from bit-reversed to natural order. Use the plan that "
+            "makes them from coefficients in natural order",
+            what);
+    }
     state.require_whole_lists(what, right);
     if (to.count == 0) return;
     if (right.count == 0 || to.count % right.count != 0)

@@ -22,11 +22,10 @@ Network network_for(const Points& points, unsigned log_size, Order input_order, 
 }
 
 /// A caller who gives a root of the field's largest order, where that is too small, means as many stages as it allows.
-unsigned implied_log_block(const Field& field, const NttOptions& options) {
+unsigned implied_log_block(const Field& field, const Scalar& root, unsigned log_size) {
     const unsigned most = field.two_adicity();
-    if (!options.negacyclic || !options.root || options.log_size < most) return 0;
-    const bool is_largest = field.power(*options.root, pow2(most - 1)) == field.subtract(0, 1);
-    return is_largest ? options.log_size + 1 - most : 0;
+    const bool is_largest = field.power(root, pow2(most - 1)) == field.subtract(0, 1);
+    return is_largest && log_size >= most ? log_size + 1 - most : 0;
 }
 
 /// Every `step`-th element of each polynomial, from `first` on.
@@ -47,15 +46,19 @@ View interleaved(const View& view, size_t first, size_t step) {
 
 }  // namespace
 
-Definition::Definition(std::string_view what, std::span<const Field> primes, NttOptions given)
+Definition::Definition(std::string_view what, std::span<const Field> primes, bool is_list, NttOptions given)
     : options(std::move(given)) {
     const Modulus largest = largest_of(what, primes);
-    if (options.roots.size() == 1 && primes.size() == 1 && !options.root) options.root = options.roots[0];
-    if (primes.size() > 1 ? options.root.has_value() : !options.roots.empty() && options.root != options.roots[0])
+    if (options.root && (primes.size() > 1 || !options.roots.empty()))
         fail("{}: give one root with one prime, or a list of roots with a list of primes", what);
+    if (options.root) options.roots = {*options.root};
     if (!options.roots.empty() && options.roots.size() != primes.size())
         fail("{}: there are {} primes, but {} roots", what, primes.size(), options.roots.size());
-    if (options.log_block == 0) options.log_block = implied_log_block(primes[0], options);
+    if (options.log_block == 0 && options.negacyclic) {
+        for (size_t i = 0; i < options.roots.size(); ++i)
+            options.log_block =
+                std::max(options.log_block, implied_log_block(primes[i], options.roots[i], options.log_size));
+    }
     if (options.log_block > std::min(options.log_size, NttOptions::max_log_block)) {
         fail("{}: blocks of 2^{} coefficients exceed the length, 2^{}, or the limit, 2^{}", what, options.log_block,
              options.log_size, NttOptions::max_log_block);
@@ -65,12 +68,13 @@ Definition::Definition(std::string_view what, std::span<const Field> primes, Ntt
         if (options.negacyclic && log_points() >= field.two_adicity()) {
             fail(
                 "{}: length 2^{} is too long for a negacyclic NTT in {}, whose largest power-of-two subgroup has 2^{} "
-                "elements. An incomplete one needs blocks of 2^{} coefficients",
-                what, options.log_size, field.name(), field.two_adicity(), options.log_size + 1 - field.two_adicity());
+                "elements. An incomplete one needs blocks of 2^{} coefficients, and those may have up to 2^{}",
+                what, options.log_size, field.name(), field.two_adicity(), options.log_size + 1 - field.two_adicity(),
+                NttOptions::max_log_block);
         }
         const Modulus& own = modulus_of(field);
         const std::optional<Scalar> root = options.roots.empty() ? options.root : options.roots[points.size()];
-        Points each{primes.size() > 1 ? own.listed_with(largest.value()) : own,
+        Points each{is_list ? own.listed_with(largest.value()) : own,
                     choose_root(what, field, root, u64{log_points()} + (options.negacyclic ? 1 : 0)),
                     own.power(checked_shift(what, field, options.shift), pow2(options.log_block))};
         if (options.negacyclic) {

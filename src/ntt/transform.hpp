@@ -20,8 +20,9 @@ struct Points {
 
 /// The options with `log_block` as the call will use it, and the points for each prime.
 struct Definition {
-    /// Throws if the options are impossible. `what` starts the message.
-    Definition(std::string_view what, std::span<const Field> primes, NttOptions given);
+    /// Throws if the options are impossible. `what` starts the message. A list shares its kernels with other
+    /// lists, even if it has one prime.
+    Definition(std::string_view what, std::span<const Field> primes, bool is_list, NttOptions given);
 
     [[nodiscard]] unsigned log_points() const { return options.log_size - options.log_block; }
 
@@ -34,7 +35,7 @@ class Transform {
 public:
     Transform(Device device, const Definition& definition, Way way);
     Transform(std::string_view what, Device device, const Field& field, const NttOptions& options, Way way)
-        : Transform(std::move(device), Definition(what, std::span(&field, 1), options), way) {}
+        : Transform(std::move(device), Definition(what, std::span(&field, 1), false, options), way) {}
 
     void run(const Stream& stream, const View& in, const View& out) const;
 

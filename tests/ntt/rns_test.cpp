@@ -109,6 +109,7 @@ TEST_P(NttLists, PrimesOfEverySizeShareABatch) {
                                               {prime_32, 65537},
                                               {prime_50, prime_60, prime_32},
                                               {prime_61, prime_50},
+                                              {goldilocks_prime},
                                               {0x7ffffffffef00001, 65537},
                                               {goldilocks_prime, prime_64, 65537, prime_50}};
     for (const std::vector<u64>& primes : lists) {

@@ -92,6 +92,12 @@ def test_roots_go_with_their_primes(device):
     assert found.tolist() == [[8, 5], [4, 13]]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_list_s_roots_imply_its_blocks(device, count):
+    found = rm.ntt([[0, 1] + [0] * 254] * count, [3329] * count, negacyclic=True, root=[17] * count, device=device)
+    assert found.tolist() == [[0, 1] * 128] * count
+
+
 def test_ml_kem_s_products(device):
     a, b = integers(5, (2, 256))
     options = {"negacyclic": True, "root": 17, "device": device}
@@ -149,6 +155,13 @@ def test_an_extension_s_last_axis_is_not_broadcast(device):
         ("that of the primes", lambda: rm.vector.sum([[1, 2]] * 2, [17, 97], axis=0)),
         ("do not broadcast", lambda: rm.vector.add([1, 2], [1, 2, 3], 17)),
         ("incomplete", lambda: rm.ntt([0] * 256, 3329, negacyclic=True)),
+        ("complete negacyclic", lambda: rm.ntt([0] * 256, 3329, negacyclic=True, root=17, block=1)),
+        ("To scale", lambda: rm.Ntt(17, block=2).multiply([1, 2, 3, 4], 3)),
+        ("ambiguous", lambda: rm.Ntt(17, block=2, input_order="bit-reversed").multiply([1] * 8, [1] * 8)),
+        ("but 0 roots", lambda: rm.ntt([[1, 2]] * 2, [17, 97], root=[])),
+        ("do not broadcast", lambda: rm.vector.powers([3, 4, 5], 2, [17, 97])),
+        (f"exponent {2**64} ", lambda: rm.Ring(17, 2).automorphism([1, 2], 2**64)),
+        ("65536 rows", lambda: rm.Ring(17, 2).project(b"", [1, 2], 2**40)),
         ("middle term", lambda: rm.Ring(17, 24)),
         ("not 2", lambda: rm.Ring(17, 24, middle=2)),
         ("a bound", lambda: rm.sis_security(17, 1, 2)),

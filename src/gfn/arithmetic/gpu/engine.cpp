@@ -142,8 +142,9 @@ private:
     }
 
     /// A kernel takes up to three seconds. So they are compiled side by side, while the tables and a test's other
-    /// engine are made, and a launch waits only for its own.
+    /// engine are made, and a launch waits only for its own. A caller who allows one thread gets no other.
     [[nodiscard]] std::future<void> start_compiling() const {
+        if (backend_of(device()).host_threads() == 1) return {};
         return std::async(std::launch::async | std::launch::deferred, [this] {
             std::vector<const Kernel*> kernels{&square_rows_, &multiply_rows_, &merge_strips_, &split_strips_};
             if (can_fuse()) kernels.insert(kernels.begin() + 1, &fused_strips_);
