@@ -66,7 +66,7 @@ class Parameter:
             member.is_value = not re.search(r"[*&]", member.spelling) and member.dtype is not None
         # An element's type is spelt as its array's.
         spelling = re.sub(r"^.*\barray *<(.*),[^,]*$", r"\1", spelling)
-        self.dtype = _type_in(spelling, fields)
+        self.dtype: DType | None = _type_in(spelling, fields)
         self.is_written = not re.search(r"\b(const|_*constant)\b", spelling.partition("*")[0])
         if own.takes == _core.Takes.texture:
             self.is_written = own.is_written_texture

@@ -62,7 +62,7 @@ def _ntt_plan(
 
 
 def _hashable(root: Roots) -> int | tuple[int, ...] | None:
-    if isinstance(root, Sequence) or getattr(root, "ndim", 0):
+    if isinstance(root, Sequence) or bool(getattr(root, "ndim", None)):
         return tuple(map(operator.index, cast(Sequence[int], root)))
     return None if root is None else operator.index(root)
 

@@ -94,7 +94,8 @@ def test_vectors_of_three_are_padded_and_constants_have_64_bits():
 
 RESOURCES = """
 using namespace metal;
-kernel void shift(texture2d<float> from, texture2d<uint, access::write> to, sampler how, uint2 at [[thread_position_in_grid]]) {
+kernel void shift(texture2d<float> from, texture2d<uint, access::write> to, sampler how,
+                  uint2 at [[thread_position_in_grid]]) {
     to.write(uint4(rint(255 * from.sample(how, float2(at) + float2(1.5, 0.5)))), at);
 }
 struct Job { array<device float*, 4> rows; const device int* add; float2 scale; uint count; };
