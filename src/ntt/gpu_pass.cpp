@@ -70,7 +70,7 @@ std::vector<Word> twiddle_table(const Network& network, const PassPlan& plan, Di
 
 /// The tables of the networks, one after the other. `make` is given a network and a word of its size.
 template <typename Key, typename Make>
-Buffer<const std::byte> share(const Device& device, std::span<const Network> networks, Key key_of, Make make) {
+Buffer<const std::byte> share(const Device& device, std::span<const Network> networks, const Key& key_of, Make make) {
     std::string key;
     for (const Network& network : networks) key += key_of(network) + ";";
     const auto table = [&](auto word) {

@@ -56,7 +56,7 @@ private:
     [[nodiscard]] std::string this_at(size_t i) const;
     [[nodiscard]] std::optional<Range> specifiers_of(size_t name) const;
     [[nodiscard]] size_t declaration_in(Range scope, const std::string& name) const;
-    [[nodiscard]] Whereabouts of_type(Range type, const std::string& home) const;
+    [[nodiscard]] Whereabouts of_type(Range range, const std::string& home) const;
     [[nodiscard]] Whereabouts of_declared(size_t name, const std::string& home) const;
     [[nodiscard]] Whereabouts of_name(size_t use) const;
     [[nodiscard]] Whereabouts of_member(size_t name, const std::string& home) const;

@@ -41,7 +41,7 @@ std::vector<Declaration> outline(const Tokens& tokens);
 
 /// Calls visit(declaration, is_member) for each of them and for their members.
 template <typename Visit>
-void for_each_declaration(const std::vector<Declaration>& declarations, Visit visit, bool are_members = false) {
+void for_each_declaration(const std::vector<Declaration>& declarations, const Visit& visit, bool are_members = false) {
     for (const Declaration& declaration : declarations) {
         visit(declaration, are_members);
         for_each_declaration(declaration.members, visit, true);

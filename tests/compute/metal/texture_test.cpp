@@ -130,7 +130,8 @@ TEST_P(MetalTextures, SamplesFollowEverySampler) {
             }
             std::vector<Colour> points(40);
             for (Colour& point : points) {
-                for (float& x : point) x = (static_cast<float>(random.below(160)) - 64) / (how.normalized ? 32 : 8);
+                for (float& x : point)
+                    x = (static_cast<float>(random.below(160)) - 64) / (how.normalized ? 32.0F : 8.0F);
                 point[3] = static_cast<float>(random.below(4));
             }
             const Buffer<Colour> values = stream.upload(points);
