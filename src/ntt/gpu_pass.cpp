@@ -51,7 +51,8 @@ std::vector<Factor<Word>> turn_twists(const Network& split, const Pass& pass) {
     return table;
 }
 
-/// A listed prime's table starts with the prime and its inverse, and then the roots that are otherwise constants.
+/// A listed prime's table starts with the prime, its inverse and its negative, and then the roots that are otherwise
+/// constants.
 template <typename Word>
 std::vector<Word> twiddle_table(const Network& network, const PassPlan& plan, Direction direction) {
     const Modulus& modulus = network.modulus;
@@ -59,6 +60,7 @@ std::vector<Word> twiddle_table(const Network& network, const PassPlan& plan, Di
     std::vector<Factor<Word>> table;
     if (modulus.is_listed()) {
         table.push_back({static_cast<Word>(modulus.value()), static_cast<Word>(modulus.word_inverse())});
+        table.push_back({static_cast<Word>(-modulus.value()), 0});
         const unsigned log_roots = plan.shape.log_roots(domain);
         for (u64 i = 0; i < pow2(log_roots); ++i)
             table.push_back(modulus.factor<Word>(modulus.power(domain.root_of_order(log_roots), i)));

@@ -44,6 +44,21 @@ TEST_P(CudaNtt, AListOfPrimesHasOneKernelThatDoesNotSpill) {
     }
 }
 
+TEST_P(CudaNtt, ListsOfPrimesCompileInEveryShape) {
+    const auto check = [&](u64 largest, unsigned log_size, Direction direction) {
+        const ntt::Network network{Modulus(65537).listed_with(largest), direction, log_size, 0,
+                                   Field(65537).root_of_unity(log_size).to_u64()};
+        for (const ntt::PassPlan& pass : ntt::plan_passes(card, network, ntt::Lowest::rows, ntt::Load::heavy))
+            expect_compiles(pass.kernel);
+    };
+    check(prime_60, 10, Direction::split);
+    if (!full()) return;
+    for (const unsigned bits : {28, 29, 30, 31, 32, 60, 61, 62, 63, 64}) {
+        for (const unsigned log_size : {6, 9, 10, 12, 15})
+            check(pow2(bits - 1), log_size, static_cast<Direction>((bits + log_size) % 2));
+    }
+}
+
 TEST_P(CudaNtt, FusedExtensionsDoNotSpill) {
     using enum ntt::Lowest;
     const std::vector<std::tuple<u64, ntt::Lowest, ntt::Lowest>> cases{{koalabear_prime, transposed, rows},

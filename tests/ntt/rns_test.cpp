@@ -113,7 +113,7 @@ TEST_P(NttLists, PrimesOfEverySizeShareABatch) {
                                               {0x7ffffffffef00001, 65537},
                                               {goldilocks_prime, prime_64, 65537, prime_50}};
     for (const std::vector<u64>& primes : lists) {
-        for (const unsigned log_size : {0, 3, 8, 14}) {
+        for (const unsigned log_size : {0, 3, 8, 10, 14}) {
             if (sampled() && random.below(8) != 0) continue;
             const NttOptions options{.log_size = log_size,
                                      .input_order = static_cast<Order>(random.below(2)),

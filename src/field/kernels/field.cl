@@ -28,10 +28,11 @@ typedef struct __attribute__((aligned(2 * sizeof(word)))) {
 #ifdef PRIME_IS_LISTED
 typedef struct {
     word value, inverse;
+    word negated;                // If NVRTC sees that this is -P, it takes many minutes over a round of 32 points.
     GLOBAL const Factor* roots;  // The powers of a root of unity, from 1.
 } ListedPrime;
 #define P (prime->value)
-#define MINUS_P (-P)
+#define MINUS_P (prime->negated)
 #define TIMES_P(k) ((word)(k)*P)
 #define P_INVERSE (prime->inverse)
 #elif defined(PRIME_INDEX)

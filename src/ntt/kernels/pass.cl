@@ -134,8 +134,9 @@ KERNEL void pass(BUFFER(const word, in), BUFFER(word, out), VALUE(PassJob, job),
     twiddles += which * (job.twiddle_words / 2);
     own.value = twiddles->value;
     own.inverse = twiddles->companion;
-    own.roots = twiddles + 1;
-    twiddles += 1 + (1 << LOG_ROOTS);
+    own.negated = twiddles[1].value;
+    own.roots = twiddles + 2;
+    twiddles += 2 + (1 << LOG_ROOTS);
     twists += (u64)which * job.twist_words;
     scales += job.scaled ? which << LOG_LENGTH : 0;
 #endif
