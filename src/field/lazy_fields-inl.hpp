@@ -78,11 +78,15 @@ private:
         asm("vpmadd52luq %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
         return sum;
     }
-    static HWY_INLINE V low(V a, V b) { return add_low(hn::Zero(Tag<u64>()), a, b); }
+    static HWY_INLINE V low(V a, V b) {
+        V x;
+        asm("vpxorq %0, %0, %0; vpmadd52luq %2, %1, %0" : "=&v"(x.raw) : "v"(a.raw), "v"(b.raw));
+        return x;
+    }
     static HWY_INLINE V high(V a, V b) {
-        V sum = hn::Zero(Tag<u64>());
-        asm("vpmadd52huq %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
-        return sum;
+        V x;
+        asm("vpxorq %0, %0, %0; vpmadd52huq %2, %1, %0" : "=&v"(x.raw) : "v"(a.raw), "v"(b.raw));
+        return x;
     }
 
     /// Shoup's product, whose low 52 bits are below 2p.

@@ -87,8 +87,10 @@ TEST(MetalRefusals, ChoicesByASpaceThatTheSourceDoesNotShow) {
 TEST(MetalRefusals, AHeaderInUtf16IsNamed) {
     const TemporaryFolder folder;
     folder.write("wide.h", std::string("\xFF\xFE/\0/\0\n\0", 8));
-    EXPECT_FAILS(InputError, "wide.h is in UTF-16",
-                 translate("#include <wide.h>\nkernel void k() {}", {.include_folders = {folder.path()}}));
+    // Clang's preprocessor refuses it first, in its own words.
+    for (const char* named : {"wide.h", "UTF-16"})
+        EXPECT_FAILS(InputError, named,
+                     translate("#include <wide.h>\nkernel void k() {}", {.include_folders = {folder.path()}}));
 }
 
 TEST(MetalRefusals, AMacroThatExplodesIsStopped) {
