@@ -45,10 +45,9 @@ public:
         return listed;
     }
 
-    /// It differs between moduli whose constants do.
+    /// It differs between moduli whose tables do, in their constants or in their layout.
     [[nodiscard]] std::string key() const {
-        return std::to_string(p_) + (is_wide_ ? "w" : "n") + (has_spare_bit() ? "s" : "") +
-               (is_goldilocks() ? "g" : "");
+        return std::to_string(p_) + (is_wide_ ? "w" : "n") + (has_spare_bit() ? "s" : "") + (is_listed_ ? "l" : "");
     }
 
     [[nodiscard]] constexpr bool is_listed() const { return is_listed_; }

@@ -175,6 +175,19 @@ TEST_P(NttLists, OtherLibrariesConventionsGiveTheirAnswers) {
               (std::vector<u32>{1753, 6444997, 5720892, 7648983}));
 }
 
+TEST_P(NttLists, APrimeAndAListOfItKeepTheirOwnTables) {
+    const Field field(65537);
+    const NttOptions options{.log_size = 6};
+    const std::vector<u32> f = random.vector<u32>(64);
+    // Both plans live at once, which is when equal tables are shared.
+    for (const Ntt& plan : {Ntt(device, std::vector{field}, options), Ntt(device, field, options)}) {
+        const Buffer<u32> data = stream.upload(f);
+        plan.forward(stream, data);
+        const std::vector<u32> values = stream.download(data);
+        for (size_t i = 0; i < f.size(); ++i) ASSERT_EQ(values[i], value_at(f, field, options, i, 0));
+    }
+}
+
 TEST_P(NttLists, HostBatchesKeepEachRowWithItsPrime) {
     const std::vector<Field> primes{Field(97), Field(3329), Field(193)};
     const Ntt plan(device, primes, {.log_size = 5, .output_order = reversed});
