@@ -60,13 +60,13 @@ inline void load_rows(Storage<T>& own, const T* from, ulong stride) {
     using Bits = _detail::Unsigned<sizeof(T)>;
     using Both = _detail::Unsigned<2 * sizeof(T)>;
     const Bits* first = reinterpret_cast<const Bits*>(from + own_row() * stride + own_column());
-    const bool is_aligned = (reinterpret_cast<ulong>(from) | stride * sizeof(T)) % sizeof(Both) == 0;
+    const bool is_aligned = (_target::address_of(from) | stride * sizeof(T)) % sizeof(Both) == 0;
     set_transposed(own, [=](uint row, uint column) { return from[row * stride + column]; });
     static_cast<Pair<T>&>(own) = as_type<Pair<T>>(is_aligned ? *reinterpret_cast<const Both*>(first)
                                                              : first[0] | Both{first[1]} << 8 * sizeof(T));
 }
 
-inline void finish_access() { _target::simd_barrier(_target::all_lanes()); }
+inline void finish_access() { _target::barrier_of_all_lanes(); }
 
 // The functions give the pairs of the factors that a lane holds.
 template <typename A, typename B>

@@ -53,7 +53,7 @@ template <typename T>
 inline void simdgroup_load(simdgroup_matrix<T>& to, const T* from, ulong stride = 8, ulong2 origin = 0,
                            bool transposed = false) {
     from += origin.y * stride + origin.x;
-    _target::simd_barrier(_target::all_lanes());
+    _target::barrier_of_all_lanes();
     if (transposed) _layout::set(to.elements, [=](uint row, uint column) { return from[column * stride + row]; });
     if (!transposed) _layout::load_rows(to.elements, from, stride);
     _layout::finish_access();
@@ -63,7 +63,7 @@ template <typename T>
 inline void simdgroup_store(const simdgroup_matrix<T>& from, T* to, ulong stride = 8, ulong2 origin = 0,
                             bool transposed = false) {
     to += origin.y * stride + origin.x;
-    _target::simd_barrier(_target::all_lanes());
+    _target::barrier_of_all_lanes();
     _layout::for_elements(from.elements, [=](uint row, uint column, T x) {
         to[transposed ? column * stride + row : row * stride + column] = x;
     });

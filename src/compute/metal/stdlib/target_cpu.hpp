@@ -57,6 +57,8 @@ inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline u32 lane() { return self()->index % abi::simd_width; }
 inline u32 active_lanes() { return exchange(key(), 0); }
 inline u32 all_lanes() { return exchange(ringmill::compute::msl::last_key, 0); }
+inline void barrier_of_all_lanes() { all_lanes(); }
+inline u64 address_of(const void* at) { return reinterpret_cast<u64>(at); }
 
 // These are among lanes that have just met, and the key 0 keeps them ahead of the others.
 inline void simd_barrier(u32) {}

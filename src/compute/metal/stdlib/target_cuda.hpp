@@ -87,6 +87,15 @@ inline void barrier() {
 
 inline void simd_barrier(u32 lanes) { __syncwarp(lanes); }
 
+// Without keys this needs no vote, since a barrier does not wait for lanes that have ended.
+inline void barrier_of_all_lanes() { __syncwarp(RINGMILL_TRACKS_LANES || __CUDA_ARCH__ < 700 ? all_lanes() : ~0u); }
+
+// For a test of alignment. The compiler knows the low bits of an offset in shared memory, but not of its generic
+// address.
+inline u64 address_of(const void* at) {
+    return __isShared(at) ? __cvta_generic_to_shared(at) : reinterpret_cast<u64>(at);
+}
+
 // A mask that is not a constant costs a check that all its lanes have the same one.
 inline u32 shuffle(u32 lanes, u32 value, u32 from) {
     return lanes == ~0u ? __shfl_sync(~0u, value, from) : __shfl_sync(lanes, value, from);
