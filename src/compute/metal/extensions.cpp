@@ -1,6 +1,7 @@
 // What Apple's compiler takes, as Clang does, and GCC or NVRTC does not.
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 #include "compute/metal/rewrite.hpp"
@@ -48,6 +49,17 @@ void rewrite_opaque_enum(Tokens& tokens, size_t keyword) {
     if (!tokens[keyword + 3].is(":") || !tokens[end].is(";") || !tokens[end - 1].is(tokens[keyword + 2].text)) return;
     tokens.replace(keyword, "");
     tokens.replace(end - 1, "");
+}
+
+/// The letters after the name give the operand's type.
+void rewrite_bit_count(Tokens& tokens, size_t i) {
+    static const std::map<std::string, std::string_view> types{
+        {"", "unsigned"}, {"s", "unsigned short"}, {"l", "unsigned long"}, {"ll", "unsigned long"}};
+    for (const std::string_view count : {"__builtin_clz", "__builtin_ctz", "__builtin_popcount"}) {
+        if (!tokens[i].text.starts_with(count)) continue;
+        if (const auto type = types.find(tokens[i].text.substr(count.size())); type != types.end())
+            tokens.replace(i, fmt::format("::ringmill_msl::_detail::count_{}<{}>", count.substr(10), type->second));
+    }
 }
 
 bool starts_designators(const Tokens& tokens, size_t i) {
@@ -151,11 +163,7 @@ void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarat
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i].is("__extension__")) tokens.replace(i, "");
         if (tokens[i].is("typedef") && tokens[i + 1].is("enum")) rewrite_opaque_enum(tokens, i);
-        for (const std::string_view count : {"__builtin_clz", "__builtin_ctz", "__builtin_popcount"}) {
-            if (tokens[i].text.starts_with(count) && !tokens[i].output.empty())
-                tokens.replace(i, fmt::format("::ringmill_msl::_detail::count_{}<{}>", count.substr(10),
-                                              tokens[i].text.ends_with("l") ? "unsigned long" : "unsigned"));
-        }
+        if (!tokens[i].output.empty()) rewrite_bit_count(tokens, i);
         const bool is_declared = tokens[i - 1].is_word() && !tokens[i - 1].is_any({"template", "return", "else"});
         if (tokens[i + 1].is("<") && !is_declared) with_arguments.insert(tokens[i].text);
     }

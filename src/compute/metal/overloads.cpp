@@ -90,6 +90,7 @@ bool reaches_spaces_of(const Overload& one, const Overload& other, const std::ve
 
 /// Nothing if the source does not show.
 std::optional<bool> suits(const SpeltType& parameter, const Whereabouts& argument) {
+    if (parameter.space == SpeltType::unclear) return std::nullopt;
     if (parameter.space.empty() || (!parameter.is_pointer && !parameter.is_reference)) return true;
     const std::string& space = parameter.is_pointer ? argument.pointee : argument.object;
     if (space == parameter.space || space == Whereabouts::anywhere) return true;
@@ -199,7 +200,7 @@ private:
     [[nodiscard]] u64 suited(size_t name, size_t open, const std::vector<std::vector<SpeltType>>& signatures) const {
         std::vector<Whereabouts> arguments{{.pointee = spaces_.object_of_call(name)}};
         for (const Range argument : tokens_.split_at_commas(tokens_.inside(open)))
-            arguments.push_back(spaces_.of(argument));
+            arguments.push_back(spaces_.of_argument(argument));
         u64 numbers = low_bits(signatures.size());
         for (size_t i = 0; i < arguments.size(); ++i) {
             std::set<std::string> taken;

@@ -17,6 +17,10 @@ Whereabouts element_of(const Whereabouts& whole) {
     return built_in_type(whole.type).empty() ? Whereabouts{} : Whereabouts{whole.object, whole.pointee};
 }
 
+bool may_be_of_class(const Whereabouts& value) {
+    return value.levels == 0 && value.type != Whereabouts::number && built_in_type(value.type).empty();
+}
+
 bool ends_operand(const Token& token) { return token.kind != Token::Kind::symbol || token.is_any({")", "]", "}"}); }
 
 bool starts_statement(const Token& token) {
@@ -25,58 +29,71 @@ bool starts_statement(const Token& token) {
 
 }  // namespace
 
-Spaces::Spaces(const Tokens& tokens, const std::vector<Declaration>& declarations) : tokens_(tokens) {
+Spaces::Spaces(const Tokens& tokens, const std::vector<Declaration>& declarations)
+    : tokens_(tokens), types_(tokens, declarations) {
     for_each_declaration(declarations, [&](const Declaration& each, bool is_member) {
-        if (each.kind == Declaration::Kind::function && each.body != Token::none) functions_.push_back(&each);
-        if (each.names.empty()) return;
-        if (each.kind == Declaration::Kind::record) classes_.insert(tokens[each.names[0]].text);
-        if (each.kind == Declaration::Kind::other) aliases_.emplace(tokens[each.names[0]].text, each.all);
+        if (each.kind == Declaration::Kind::function && each.parameters != Token::none) add_operator(each);
+        if (each.kind == Declaration::Kind::function && each.body != Token::none) {
+            functions_.push_back(&each);
+            add_local_fields(each);
+        }
         if (each.kind != Declaration::Kind::variable || !is_member) return;
         for (const size_t name : each.names) fields_.emplace(tokens[name].text, name);
     });
-}
-
-void Spaces::read_qualifiers(Range range, SpeltType& type) const {
-    for (size_t i = range.begin; i < range.end; i = tokens_.skip(i)) {
-        if (is_address_space(tokens_[i]) && type.space.empty()) type.space = tokens_[i].text;
-        type.is_const |= tokens_[i].is_any({"const", "constant"}) && !type.is_pointer;
-        type.is_pointer |= tokens_[i].is("*") || (tokens_[i].is("[") && !tokens_.starts_attributes(i));
-        type.is_reference |= tokens_[i].is_any({"&", "&&"});
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        const size_t list = tokens[i].parent;
+        has_reference_argument_ |= tokens[i].is("&") && tokens[i + 1].is_any({",", ">"}) && tokens[list].is("<") &&
+                                   !tokens[list - 2].is_any({"struct", "class"});
     }
 }
 
-SpeltType Spaces::type_in(Range range) const {
-    SpeltType type;
-    read_qualifiers(range, type);
-    size_t word = range.begin;
-    while (word < range.end &&
-           (!tokens_[word].is_word() || is_address_space(tokens_[word]) || tokens_[word + 1].is("::") ||
-            tokens_[word].is_any({"const", "volatile", "struct", "typename", "static", "constexpr", "inline"}))) {
-        word = tokens_.skip(word);
+void Spaces::add_operator(const Declaration& function) {
+    const size_t keyword = tokens_.find(function.head, {"operator"});
+    if (keyword == function.head.end) return;
+    const bool converts = tokens_[keyword + 1].is_word();
+    const Range result = converts ? Range{keyword + 1, function.parameters} : Range{function.head.begin, keyword};
+    const SpeltType type = type_in(result);
+    if (!type.is_pointer && (type.space.empty() || type.space == own_space) &&
+        !tokens_.has(result, {"auto", "decltype"}))
+        return;
+    has_far_conversion_ |= converts;
+    far_operators_.insert(tokens_[keyword + 1].text);
+}
+
+/// The outline has no classes that are in functions.
+void Spaces::add_local_fields(const Declaration& function) {
+    for (size_t brace = function.body + 1; brace < function.all.end; ++brace) {
+        if (!tokens_[brace].is("{") || !record_keyword(tokens_, brace)) continue;
+        for (size_t i = brace + 1; i < tokens_[brace].partner; i = tokens_.skip(i)) {
+            if (tokens_[i].is_word() && tokens_[i + 1].is_any({"=", ";", ",", "[", "{", ":"}))
+                fields_.emplace(tokens_[i].text, i);
+        }
     }
-    const bool is_vec = tokens_[word].is("vec") && tokens_[word + 5].is(">");
-    const std::string built_in =
-        built_in_type(is_vec ? tokens_[word + 2].text + tokens_[word + 4].text : tokens_[word].text);
-    type.name = built_in.empty() ? tokens_[word].text : built_in;
-    type.is_known = !built_in.empty() || classes_.contains(type.name);
-    if (const auto alias = aliases_.find(type.name); alias != aliases_.end()) read_qualifiers(alias->second, type);
-    return type;
 }
 
 SpeltType Spaces::this_of(const Declaration& function) const {
     const size_t after = tokens_.skip(function.parameters);
-    SpeltType type{.is_known = true};
-    read_qualifiers({after, tokens_.find({after, std::max(after, function.head.end)}, {":", "->"})}, type);
-    type.is_pointer = true;
+    SpeltType type =
+        qualifiers_in(tokens_, {after, tokens_.find({after, std::max(after, function.head.end)}, {":", "->"})});
+    type.is_known = type.is_pointer = true;
     if (type.space.empty()) type.space = own_space;
     return type;
 }
 
+const Declaration* Spaces::function_at(size_t i) const {
+    const auto found = std::ranges::find_if(
+        functions_, [&](const Declaration* each) { return each->all.begin <= i && i < each->all.end; });
+    return found != functions_.end() ? *found : nullptr;
+}
+
 std::string Spaces::this_at(size_t i) const {
-    for (const Declaration* function : functions_) {
-        if (function->all.begin <= i && i < function->all.end) return this_of(*function).space;
+    const Declaration* function = function_at(i);
+    if (function == nullptr) return {};
+    for (size_t scope = tokens_[i].parent; scope != Token::none && scope > function->body;
+         scope = tokens_[scope].parent) {
+        if (tokens_[scope].is("{") && record_keyword(tokens_, scope)) return {};
     }
-    return {};
+    return this_of(*function).space;
 }
 
 /// If the word is the name in a declaration: the words that its type starts with, which declarators share.
@@ -117,11 +134,13 @@ size_t Spaces::declaration_in(Range scope, const std::string& name) const {
 /// `home` is the space of the variable itself, unless its type gives one.
 Whereabouts Spaces::of_type(Range range, const std::string& home) const {
     const SpeltType type = type_in(range);
+    if (type.space == SpeltType::unclear) return {};
     const std::string name = type.is_known ? type.name : "";
     if (type.is_pointer) {
         const bool is_single = !tokens_.has({tokens_.find(range, {"*"}) + 1, range.end}, {"*", "&"});
         return is_single ? Whereabouts{home, type.space, name, 1} : Whereabouts{};
     }
+    if (!type.is_known && type.space.empty() && has_reference_argument_) return {};
     const std::string object = type.is_reference || !type.space.empty() ? type.space : home;
     return {object, std::string(type.is_known ? Whereabouts::nowhere : ""), name};
 }
@@ -134,7 +153,9 @@ Whereabouts Spaces::of_declared(size_t name, const std::string& home) const {
     const Range type{specifiers->begin, is_first ? name : specifiers->end + (tokens_[name - 1].is(",") ? 0 : 1)};
     if (tokens_.has(type, {"auto"}) && type_in(type).space.empty() && tokens_[name + 1].is("=")) {
         const size_t limit = std::min(tokens_[tokens_[name].parent].partner, tokens_.size());
-        Whereabouts value = of({name + 2, tokens_.find({name + 2, limit}, {",", ";"})});
+        const auto [known, is_new] = initialisers_.try_emplace(name);
+        if (is_new) known->second = of({name + 2, tokens_.find({name + 2, limit}, {",", ";"})});
+        Whereabouts value = known->second;
         if (!type_in(type).is_reference) value.object = home;
         return value;
     }
@@ -146,10 +167,45 @@ Whereabouts Spaces::of_declared(size_t name, const std::string& home) const {
     return declared;
 }
 
+/// Whether the use may mean a later declaration, of a kind that of_name does not find.
+bool Spaces::may_be_hidden(size_t declared, size_t use) const {
+    const Declaration* function = function_at(use);
+    if (function == nullptr) return false;
+    // A base's field, or one of the class of a function that is defined outside it.
+    const bool is_method = !types_.is_namespace(tokens_[function->all.begin].parent) ||
+                           tokens_.has({function->head.begin, function->parameters}, {"::"});
+    if (is_method && types_.is_namespace(tokens_[declared].parent) && fields_.contains(tokens_[use].text)) return true;
+
+    for (size_t i = std::max(declared + 1, function->all.begin); i < use; ++i) {
+        if (!tokens_[i].is(tokens_[use].text)) continue;
+        const size_t open = tokens_[i].parent;
+        size_t block = open;
+        while (block != Token::none && !tokens_[block].is("{")) block = tokens_[block].parent;
+        if (tokens_[block].partner < use) continue;
+        const bool is_bound = tokens_[open].is("[") && (tokens_[open - 1].is_any({"auto", "&", "&&"}) ||
+                                                        (tokens_[i + 1].is("=") && !ends_operand(tokens_[open - 1])));
+        const bool is_bracketed = open + 2 == i && tokens_[i - 1].is_any({"*", "&"}) && tokens_[i + 1].is(")") &&
+                                  tokens_[i + 2].is("[") && !starts_statement(tokens_[open - 1]) &&
+                                  ends_operand(tokens_[open - 1]);
+        size_t type_end = i - 1;
+        while (tokens_[type_end].is_any({"*", "&", "const"})) --type_end;
+        const bool follows_decltype =
+            tokens_[type_end].is(")") && tokens_[tokens_[type_end].partner - 1].is("decltype");
+        const bool is_in_header = tokens_[open - 1].is_any({"for", "if", "while", "constexpr"}) && specifiers_of(i);
+        if (is_bound || is_bracketed || follows_decltype || (tokens_[open - 1].is("template") && specifiers_of(i)) ||
+            (is_in_header && tokens_.has({open, use}, {"else", "do"})))
+            return true;
+    }
+    return false;
+}
+
 Whereabouts Spaces::of_name(size_t use) const {
     const std::string& name = tokens_[use].text;
     if (name == "this") return {own_space, this_at(use), "", 1};
     if (name == "nullptr") return temporary(Whereabouts::anywhere);
+    const auto of_found = [&](size_t found, const std::string& home) {
+        return may_be_hidden(found, use) ? Whereabouts{} : of_declared(found, home);
+    };
     for (size_t at = use; at != Token::none; at = tokens_[at].parent) {
         const size_t scope = tokens_[at].parent;
         if (scope != Token::none && !tokens_[scope].is("{") && !tokens_[scope - 1].is("for")) continue;
@@ -159,12 +215,12 @@ Whereabouts Spaces::of_name(size_t use) const {
             const bool is_header = tokens_[at].is("{") || tokens_[open - 1].is_any({"for", "if", "while"});
             const size_t found =
                 tokens_[i].is(")") && is_header ? declaration_in(tokens_.inside(open), name) : Token::none;
-            if (found != Token::none) return of_declared(found, own_space);
+            if (found != Token::none) return of_found(found, own_space);
             i = open - 1;
         }
         const bool is_record = scope != Token::none && record_keyword(tokens_, scope);
         const size_t found = declaration_in(is_record ? tokens_.inside(scope) : Range{scope + 1, at}, name);
-        if (found != Token::none) return of_declared(found, is_record ? this_at(use) : own_space);
+        if (found != Token::none) return of_found(found, is_record ? this_at(use) : own_space);
     }
     return {};
 }
@@ -172,8 +228,10 @@ Whereabouts Spaces::of_name(size_t use) const {
 /// The class is not known, so every field of that name must agree.
 Whereabouts Spaces::of_member(size_t name, const std::string& home) const {
     auto [field, end] = fields_.equal_range(tokens_[name].text);
-    if (field == end) return {home, std::string(Whereabouts::nowhere)};
+    const bool may_be_swizzle = tokens_[name].text.find_first_not_of("xyzwrgba") == std::string::npos;
+    if (field == end) return {home, std::string(may_be_swizzle ? Whereabouts::nowhere : "")};
     Whereabouts all = of_declared(field->second, home);
+    if (may_be_swizzle && all.object != home) all.object.clear();
     while (++field != end) {
         const Whereabouts other = of_declared(field->second, home);
         if (other.object != all.object) all.object.clear();
@@ -193,6 +251,8 @@ Whereabouts Spaces::of_postfix(Range operand) const {
         i = tokens_.skip(i + 1);
     } else if (!tokens_[i].is_word()) {
         value = temporary(tokens_[i].is("0") ? Whereabouts::anywhere : Whereabouts::nowhere);
+        if (tokens_[i].kind == Token::Kind::symbol || i + 1 < operand.end) return {};
+        value.type = Whereabouts::number;
     } else if (type_in({i, i + 1}).is_known && tokens_[i + 1].is_any({"(", "{"})) {
         value = of_type({i, i + 1}, own_space);
         ++i;
@@ -206,6 +266,7 @@ Whereabouts Spaces::of_postfix(Range operand) const {
         } else if (tokens_[i].is("[")) {
             value = element_of(value);
         } else if (tokens_[i].is_any({"++", "--"})) {
+            if (may_be_of_class(value) && far_operators_.contains(tokens_[i].text)) return {};
             value.object = own_space;
         } else {
             return {};
@@ -218,46 +279,101 @@ Whereabouts Spaces::of_operand(Range operand) const {
     const Token& first = tokens_[operand.begin];
     const Range rest{tokens_.skip(operand.begin), operand.end};
     if (first.is("*")) return element_of(of(rest));
-    if (first.is_any({"++", "--"})) return of(rest);
-    if (first.is_any({"-", "!", "~"})) return temporary(Whereabouts::nowhere);
-    if (first.is("&")) {
+    if (first.is_any({"++", "--", "-", "!", "~", "&"})) {
         const Whereabouts target = of(rest);
-        return {own_space, target.object, target.type, target.levels + 1};
+        if (far_operators_.contains(first.text) && may_be_of_class(target)) return {};
+        if (first.is("&")) return {own_space, target.object, target.type, target.levels + 1};
+        return first.is_any({"++", "--"}) ? target : temporary(Whereabouts::nowhere);
     }
     const bool is_cast = first.is("(") && !rest.empty() && !tokens_[rest.begin].is_any({".", "->", "[", "++", "--"});
     return is_cast ? of_type(tokens_.inside(operand.begin), own_space) : of_postfix(operand);
 }
 
+Whereabouts Spaces::of_choice(Range expression, size_t question) const {
+    size_t colon = question;
+    for (size_t open = 1; open != 0 && colon < expression.end; open += tokens_[colon].is("?") ? 1 : -1)
+        colon = tokens_.find({colon + 1, expression.end}, {"?", ":"});
+    Whereabouts value = of({question + 1, colon});
+    Whereabouts other = of({colon + 1, expression.end});
+    if (value.pointee == Whereabouts::anywhere) std::swap(value, other);
+    // It is an object in the arms' space only if they have the same type.
+    const bool are_known = !value.object.empty() && !other.object.empty();
+    if (value.object != other.object) {
+        value.object = are_known ? own_space : "";
+    } else if (value.object != own_space && (value.type.empty() || value.type != other.type)) {
+        value.object.clear();
+    }
+    if (value.type != other.type) value.type.clear();
+    if (value.levels == 0 && value.pointee != other.pointee && other.pointee != Whereabouts::anywhere)
+        value.pointee.clear();
+    return value;
+}
+
+/// None of the operators assigns, or is a comma.
+Whereabouts Spaces::of_operation(Range expression, const std::vector<size_t>& operators) const {
+    std::vector<Whereabouts> operands{of({expression.begin, operators[0]})};
+    for (size_t i = 0; i < operators.size(); ++i)
+        operands.push_back(of({operators[i] + 1, i + 1 < operators.size() ? operators[i + 1] : expression.end}));
+    bool may_be_cast = false;  // As in (T)&x, where T is not known to be a value.
+    for (size_t i = 0; i < operators.size(); ++i) {
+        const size_t first = i == 0 ? expression.begin : operators[i - 1] + 1;
+        const bool is_bracketed = tokens_[first].is("(") && built_in_type(tokens_[first + 1].text).empty();
+        may_be_cast |=
+            is_bracketed && tokens_[operators[i]].is_any({"&", "*"}) && operands[i].pointee != Whereabouts::nowhere;
+    }
+    const auto has = [&](auto test) {
+        return std::ranges::any_of(operators, [&](size_t i) { return test(tokens_[i]); });
+    };
+    const auto pointer = std::ranges::find_if(operands, [](const Whereabouts& each) { return each.levels != 0; });
+    if (pointer == operands.end() && std::ranges::any_of(operands, may_be_of_class) &&
+        has([&](const Token& each) { return far_operators_.contains(each.text); }))
+        return {};
+
+    // Only a sum or a difference can be a pointer.
+    const bool is_sum = has([](const Token& each) {
+                            return each.is_any({"+", "-"});
+                        }) &&
+                        !has([](const Token& each) {
+                            return !each.is_any({"+", "-", "*", "/", "%"});
+                        });
+    if (is_sum && pointer != operands.end()) return {own_space, pointer->pointee, pointer->type, pointer->levels};
+    if (may_be_cast) return {};
+    const bool may_point =
+        is_sum && std::ranges::any_of(operands, [](const Whereabouts& each) { return each.pointee.empty(); });
+    Whereabouts value = temporary(may_point ? "" : Whereabouts::nowhere);
+    if (std::ranges::none_of(operands, may_be_of_class)) value.type = Whereabouts::number;
+    return value;
+}
+
 Whereabouts Spaces::of(Range expression) const {
     if (expression.empty() || depth_ == max_nesting) return {};
-    ++depth_;
     const auto is_binary = [&](size_t i) {
         const Token& before = tokens_[i - 1];
         const bool follows_cast = before.is(")") && tokens_[i - 2].is_any({"*", "&"});
+        const bool follows_operand = ends_operand(before) || (before.is_any({"++", "--"}) && i - 1 > expression.begin);
         return i > expression.begin && tokens_[i].kind == Token::Kind::symbol && !tokens_.opens(i) &&
-               !tokens_[i].is_any({".", "->", "::", "++", "--"}) && ends_operand(before) && !follows_cast;
+               !tokens_[i].is_any({".", "->", "::", "++", "--"}) && follows_operand && !follows_cast;
     };
-    size_t split = expression.begin;
-    while (split < expression.end && !is_binary(split)) split = tokens_.skip(split);
-
-    Whereabouts value;
-    if (const size_t question = tokens_.find(expression, {"?"}); question < expression.end) {
-        const size_t colon = tokens_.find({question, expression.end}, {":"});
-        const Whereabouts other = of({colon + 1, expression.end});
-        value = of({question + 1, colon});
-        if (value.object != other.object) value.object = other.object.empty() || value.object.empty() ? "" : own_space;
-        if (value.pointee == Whereabouts::anywhere) value = other;
-    } else if (split == expression.end) {
-        value = of_operand(expression);
-    } else if (tokens_[split].is_any({"+", "-"})) {
-        value = of({expression.begin, split});
-        if (value.levels == 0) value = tokens_[split].is("+") ? of({split + 1, expression.end}) : Whereabouts{};
-        value.object = own_space;
-    } else if (!tokens_.has(expression, {"=", "+=", "-=", "<"})) {
-        value = temporary(tokens_.has(expression, {"+"}) ? "" : Whereabouts::nowhere);
+    std::vector<size_t> operators;
+    for (size_t i = expression.begin; i < expression.end; i = tokens_.skip(i)) {
+        const bool assigns = tokens_[i].text.ends_with('=') && !tokens_[i].is_any({"==", "!=", "<=", ">="});
+        // A < may open the arguments of a template that is not known as one.
+        if (assigns || tokens_[i].is(",") || (tokens_[i].is(">") && tokens_.has({expression.begin, i}, {"<"})))
+            return {};
+        if (is_binary(i)) operators.push_back(i);
     }
+    ++depth_;
+    const size_t question = tokens_.find(expression, {"?"});
+    Whereabouts value = question < expression.end ? of_choice(expression, question)
+                        : operators.empty()       ? of_operand(expression)
+                                                  : of_operation(expression, operators);
     --depth_;
     return value;
+}
+
+Whereabouts Spaces::of_argument(Range argument) const {
+    Whereabouts value = of(argument);
+    return has_far_conversion_ && may_be_of_class(value) ? Whereabouts{} : value;
 }
 
 std::string Spaces::object_of_call(size_t name) const {

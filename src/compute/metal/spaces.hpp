@@ -2,33 +2,15 @@
 // pointer and reference spell its space, so only a template's parameter can hide one.
 #pragma once
 
-#include <map>
-#include <set>
-
-#include "compute/source/outline.hpp"
+#include "compute/metal/spelt_types.hpp"
 
 namespace ringmill::compute::msl {
-
-inline bool is_address_space(const Token& token) {
-    return token.is_any({"device", "constant", "thread", "threadgroup"});
-}
-
-/// As much of a type as its spelling shows.
-struct SpeltType {
-    bool operator==(const SpeltType&) const = default;
-
-    std::string space;
-    std::string name;       ///< Of the type, or of what it points to.
-    bool is_known = false;  ///< The name is a built-in type's or a class's, and so is no other known name's type.
-    bool is_pointer = false;
-    bool is_reference = false;
-    bool is_const = false;
-};
 
 /// Where the value of an expression is, and where it points. A space that the source does not show is empty.
 struct Whereabouts {
     static constexpr std::string_view nowhere = "nowhere";    ///< What is not a pointer points here.
     static constexpr std::string_view anywhere = "anywhere";  ///< A null pointer points here.
+    static constexpr std::string_view number = "number";      ///< The type of a literal.
 
     std::string object;
     std::string pointee;
@@ -40,34 +22,43 @@ class Spaces {
 public:
     Spaces(const Tokens& tokens, const std::vector<Declaration>& declarations);
 
-    [[nodiscard]] bool is_class(const std::string& name) const { return classes_.contains(name); }
-    [[nodiscard]] SpeltType type_in(Range range) const;
+    [[nodiscard]] bool is_class(const std::string& name) const { return types_.is_class(name); }
+    [[nodiscard]] SpeltType type_in(Range range) const { return types_.in(range); }
 
     /// The type of a member function's `this`.
     [[nodiscard]] SpeltType this_of(const Declaration& function) const;
 
-    [[nodiscard]] Whereabouts of(Range expression) const;
+    [[nodiscard]] Whereabouts of_argument(Range argument) const;
 
     /// The space of the object on which the function with this name is called.
     [[nodiscard]] std::string object_of_call(size_t name) const;
 
 private:
-    void read_qualifiers(Range range, SpeltType& type) const;
+    void add_operator(const Declaration& function);
+    void add_local_fields(const Declaration& function);
+    [[nodiscard]] const Declaration* function_at(size_t i) const;
     [[nodiscard]] std::string this_at(size_t i) const;
     [[nodiscard]] std::optional<Range> specifiers_of(size_t name) const;
     [[nodiscard]] size_t declaration_in(Range scope, const std::string& name) const;
     [[nodiscard]] Whereabouts of_type(Range range, const std::string& home) const;
     [[nodiscard]] Whereabouts of_declared(size_t name, const std::string& home) const;
+    [[nodiscard]] bool may_be_hidden(size_t declared, size_t use) const;
     [[nodiscard]] Whereabouts of_name(size_t use) const;
     [[nodiscard]] Whereabouts of_member(size_t name, const std::string& home) const;
     [[nodiscard]] Whereabouts of_operand(Range operand) const;
     [[nodiscard]] Whereabouts of_postfix(Range operand) const;
+    [[nodiscard]] Whereabouts of_choice(Range expression, size_t question) const;
+    [[nodiscard]] Whereabouts of_operation(Range expression, const std::vector<size_t>& operators) const;
+    [[nodiscard]] Whereabouts of(Range expression) const;
 
     const Tokens& tokens_;
-    std::set<std::string> classes_;
-    std::map<std::string, Range> aliases_;
+    SpeltTypes types_;
+    std::set<std::string> far_operators_;  // Those that some class defines to give a pointer or an object elsewhere.
+    bool has_far_conversion_ = false;      // The same for a conversion.
+    bool has_reference_argument_ = false;  // So a template's parameter may stand for a reference.
     std::multimap<std::string, size_t> fields_;
     std::vector<const Declaration*> functions_;
+    mutable std::map<size_t, Whereabouts> initialisers_;  // Of the variables that are `auto`, by their names.
     mutable size_t depth_ = 0;
 };
 

@@ -57,22 +57,41 @@ public:
         for (const size_t name : uses) tokens_.insert_after(name + 1, fmt::format("{},", code_of(name)));
     }
 
-    /// It has a digit for each argument. Throws unless each one shows its space, or that it has none.
+    /// It has a digit for each argument, from the lowest, so a default that is left out changes nothing. Throws unless
+    /// each one shows its space, or that it has none.
     [[nodiscard]] u64 code_of(size_t name) const {
         constexpr std::array all{"", "device", "constant", "thread", "threadgroup"};
         u64 code = 0;
+        u64 unit = 1;
         for (const Range argument : tokens_.split_at_commas(tokens_.inside(name + 1))) {
             const SpeltType type = spaces_.type_in(argument);
             const bool is_plain = type.is_known || tokens_[argument.begin].kind == Token::Kind::number ||
                                   tokens_[argument.begin].is_any({"true", "false", "void"});
             const bool is_nested = tokens_.has(argument, {"<"}) && type.space.empty();
-            if ((type.space.empty() && !is_plain) || is_nested) {
+            if ((type.space.empty() && !is_plain) || type.space == SpeltType::unclear || is_nested) {
                 tokens_.refuse(name, fmt::format("{}: it tells types apart by address space, and {} does not show one",
                                                  tokens_[name].text, tokens_.spelling(argument)));
             }
-            code = code * all.size() + (std::ranges::find(all, type.space) - all.begin());
+            code += unit * (std::ranges::find(all, type.space) - all.begin());
+            unit *= all.size();
         }
         return code;
+    }
+
+    /// Makes is_same see the spaces, or refuse pointers and references whose spaces templates hide.
+    void compare(size_t name) {
+        const std::vector<Range> both = tokens_.split_at_commas(tokens_.inside(name + 1));
+        const bool is_definition = tokens_[name - 1].is_any({"struct", "class", "bool"});
+        if (both.size() != 2 || is_definition) return;
+        if (names_a_space(name)) {
+            const u64 code = code_of(name);  // It has two digits in base 5.
+            if (code / 5 == code % 5) return;
+            tokens_.insert_after(name + 1, "::ringmill_msl::_detail::Apart<");
+        } else {
+            if (spaces_.type_in(both[0]).is_known || spaces_.type_in(both[1]).is_known) return;
+            tokens_.insert_after(name + 1, "::ringmill_msl::_detail::WithoutSpace<");
+        }
+        tokens_.insert_before(both[0].end, ">");
     }
 
 private:
@@ -117,14 +136,7 @@ std::set<std::string> choose_specialisations(Tokens& tokens, const Spaces& space
         chosen.insert(name);
     }
     for (const char* comparison : {"is_same", "is_same_v"}) {
-        for (const size_t name : uses[comparison]) {
-            if (!chooser.names_a_space(name)) continue;
-            // The code has two digits in base 5.
-            const u64 code = chooser.code_of(name);
-            if (code / 5 == code % 5) continue;
-            tokens.insert_after(name + 1, "::ringmill_msl::_detail::Apart<");
-            tokens.insert_before(tokens.find(tokens.inside(name + 1), {","}), ">");
-        }
+        for (const size_t name : uses[comparison]) chooser.compare(name);
     }
     return chosen;
 }

@@ -1,12 +1,17 @@
 #include "compute/source/link.hpp"
 
+#include <fmt/format.h>
+
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "compute/source/reach.hpp"
 
 namespace ringmill::compute {
 namespace {
+
+using Functions = std::set<std::pair<std::string, std::string>>;  // The name and the text of each.
 
 struct Unit {
     explicit Unit(const std::string& text) : tokens(text), declarations(outline(tokens)) {}
@@ -18,7 +23,39 @@ struct Unit {
     [[nodiscard]] std::string whole_text_of(const Declaration& each) const {
         std::string text;
         for (const Range opening : each.namespaces) text += tokens.spelling(opening);
-        return text + tokens.spelling(each.all);
+        return text + tokens.output(each.all);
+    }
+
+    /// Those that are not members.
+    [[nodiscard]] Functions functions() const {
+        Functions all;
+        for (const Declaration& each : declarations) {
+            if (each.kind == Declaration::Kind::function && !each.names.empty() && !tokens[each.names[0] - 1].is("::"))
+                all.emplace(name_of(each), whole_text_of(each));
+        }
+        return all;
+    }
+
+    /// A function that only an earlier file has must not compete with this one's own of that name. So those get another
+    /// name, and then so do the shared functions that call them.
+    void rename_rivals(const Functions& earlier, std::set<std::string> kept, size_t number) {
+        for (size_t before = Token::none; std::exchange(before, kept.size()) != kept.size();) {
+            const Functions own = functions();
+            for (const auto& rival : earlier) {
+                const auto same_name = own.lower_bound({rival.first, ""});
+                if (same_name != own.end() && same_name->first == rival.first && !own.contains(rival) &&
+                    kept.insert(rival.first).second)
+                    rename(rival.first, fmt::format("{}_in_file_{}", rival.first, number));
+            }
+        }
+    }
+
+    void rename(const std::string& name, const std::string& other) {
+        for (size_t i = 0; i < tokens.size(); ++i) {
+            const bool is_foreign =
+                tokens[i - 1].is_any({".", "->"}) || (tokens[i - 1].is("::") && tokens[i - 2].is("metal"));
+            if (tokens[i].is(name) && tokens[i + 1].is_any({"(", "<"}) && !is_foreign) tokens.replace(i, other);
+        }
     }
 
     Tokens tokens;
@@ -44,6 +81,7 @@ std::string link(const std::string& source, const std::vector<std::string>& othe
     std::set<std::string> seen;
     for (const Declaration& each : units[0].declarations) seen.insert(units[0].whole_text_of(each));
     std::string text = source;
+    Functions earlier = units[0].functions();
     for (auto unit = units.begin() + 1; unit != units.end(); ++unit) {
         Tokens& tokens = unit->tokens;
         std::vector<const Declaration*> exported;
@@ -54,11 +92,15 @@ std::string link(const std::string& source, const std::vector<std::string>& othe
         }
         if (exported.empty()) continue;
         const std::vector<bool> needed = reachable(tokens, unit->declarations, exported);
-        tokens.keep_pragmas();
+        unit->rename_rivals(earlier, promised, unit - units.begin());
+        earlier.merge(unit->functions());
+        std::vector<Range> unwanted;
         for (size_t d = 0; d < needed.size(); ++d) {
             const Declaration& each = unit->declarations[d];
-            if (!needed[d] || !seen.insert(unit->whole_text_of(each)).second) tokens.discard(each.all);
+            if (!needed[d] || !seen.insert(unit->whole_text_of(each)).second) unwanted.push_back(each.all);
         }
+        tokens.keep_pragmas();
+        for (const Range each : unwanted) tokens.discard(each);
         text += tokens.output();
     }
     return text;

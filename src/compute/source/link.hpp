@@ -7,7 +7,8 @@
 namespace ringmill::compute {
 
 /// The source, followed by the others' definitions of the functions that any of them declares, and by what those need.
-/// A declaration that an earlier file has word for word, as from a shared header, is there once.
+/// A declaration that an earlier file has word for word, as from a shared header, is there once. Files may have
+/// different functions of one name for their own use.
 std::string link(const std::string& source, const std::vector<std::string>& others);
 
 }  // namespace ringmill::compute

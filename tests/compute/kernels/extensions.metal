@@ -94,6 +94,7 @@ TEST(clang, uint ignored [[threads_per_grid, note(read)]]) {
 
     constexpr int shift = __builtin_ctz(48) + __builtin_clz(1) + __builtin_popcountl(7ul << 40);
     CHECK(shift == 38 && __builtin_ctz(8 * one) == 3 && __builtin_clzl(one) == 63);
+    CHECK(__builtin_clzs(one) == 15 && __builtin_ctzs(0x8000 * one) == 15);
 }
 
 TEST(halves_and_integers) {

@@ -64,6 +64,38 @@ TEST(overloads) {
     CHECK(((device Holder*)report)->where() == 1 && mine.where() == 3 && ours[0].where() == 4 && ours->own() == 8);
 }
 
+using Own = thread uint*;
+namespace elsewhere {
+using Words = device uint*;
+}
+template <typename T>
+struct Pointing {
+    typedef threadgroup T* Words;
+};
+
+int behind(device uint* thread*) { return 3; }
+template <typename T>
+int behind(T) {
+    return 0;
+}
+
+TEST(names_of_types) {
+    uint own = 0;
+    threadgroup uint shared[2];
+    elsewhere::Words words = (elsewhere::Words)report;
+    const Own mine = &own;
+    const typename Pointing<uint>::Words ours = shared;
+    CHECK(to(words) == 1 && to(mine) == 3 && to(ours) == 4 && behind(&words) == 3 && to(2 * one - 1 + words) == 1);
+
+    using Words = constant uint*;
+    struct Local {
+        Words fixed;
+        device uint& first;
+    };
+    const Local local{table, *words};
+    CHECK(to(local.fixed) == 2 && in(local.first) == 1);
+}
+
 template <typename T>
 struct Space {
     enum { value = 0 };
@@ -76,6 +108,11 @@ template <typename T>
 struct Space<thread T*> {
     enum { value = 3 };
 };
+
+template <typename T, typename Unused = void>
+constant constexpr int space_of = 0;
+template <typename T>
+constant constexpr int space_of<device T*, void> = 1;
 
 template <typename T>
 struct Element {};
@@ -97,5 +134,6 @@ int size_behind(P) {
 TEST(specialisations) {
     CHECK(Space<device float*>::value == 1 && Space<thread half*>::value == 3 && Space<threadgroup int*>::value == 0);
     CHECK(Space<float>::value == 0 && size_behind(table) == 4 && size_behind((device half*)report) == 2);
+    CHECK(space_of<device int*> == 1 && space_of<thread int*> == 0);
     CHECK(is_same_v<device int*, device int*> && !is_same_v<device int*, thread int*>);
 }

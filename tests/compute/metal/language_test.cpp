@@ -37,7 +37,7 @@ TEST_P(MetalLanguage, SmallGroupsWorkTogether) { expect_all_pass("groups.metal",
 
 TEST_P(MetalLanguage, ClangsExtensionsAndApplesOwnNamesWork) { expect_all_pass("extensions.metal", 3, {}); }
 
-TEST_P(MetalLanguage, AddressSpacesChooseOverloadsAndSpecialisations) { expect_all_pass("spaces.metal", 2, {}); }
+TEST_P(MetalLanguage, AddressSpacesChooseOverloadsAndSpecialisations) { expect_all_pass("spaces.metal", 3, {}); }
 
 TEST_P(MetalLanguage, MatricesMultiplyInEveryTypeAndLayout) {
     if (is_virtual(device)) GTEST_SKIP() << "it has no simdgroup_matrix";
@@ -74,6 +74,31 @@ TEST_P(MetalLanguage, LinkedFilesDefineWhatIsDeclared) {
     EXPECT_EQ(stream.download(x)[0], 106);
     EXPECT_FAILS(InputError, "absent.metal",
                  Kernel(device, source, "k", {.file = options.file, .linked_files = {"absent.metal"}}));
+}
+
+TEST_P(MetalLanguage, LinkedFilesKeepTheirOwnFunctions) {
+    const TemporaryFolder folder;
+    const std::string shared = "int other(); static int via() { return same() + near(1.0f); }\n";
+    const std::string source = "static int same() { return 1; } static int near(float) { return 2; }" + shared +
+                               "kernel void k(device int& x) { x = via() + other(); }";
+    const auto linked =
+        folder.write("other.metal", "static int same() { return 10; } static int near(int) { return 20; }" + shared +
+                                        "int other() { return via(); }");
+    const Buffer<i32> x(device, 1);
+    Kernel(device, source, "k", {.linked_files = {linked}}).run(stream, {}, {x});
+    EXPECT_EQ(stream.download(x)[0], 33);
+}
+
+TEST_P(MetalLanguage, IsSameRefusesPointersWhoseSpacesAreHidden) {
+    constexpr std::string_view source = R"(template <class A, class B> int same(A, B) { return metal::is_same_v<A, B>; }
+        kernel void numbers(device int* x) { *x = same(1, 2) + 2 * same(1, 2u); }
+        kernel void pointers(device int* x) { int own; *x = same(x, &own); })";
+    const Buffer<i32> x(device, 1);
+    Kernel(device, source, "numbers").run(stream, {}, {x});
+    EXPECT_EQ(stream.download(x)[0], 1);
+    if (!is_apples(device)) {
+        EXPECT_FAILS(InputError, "by address space", Kernel(device, source, "pointers"));
+    }
 }
 
 TEST_P(MetalLanguage, AFailedCheckIsSeen) {

@@ -84,6 +84,41 @@ TEST(MetalRefusals, ChoicesByASpaceThatTheSourceDoesNotShow) {
     }
 }
 
+// In each of these, a guess from the nearest name or from the operator would reach the wrong overload.
+TEST(MetalRefusals, ArgumentsWhoseSpaceOnlySeemsPlain) {
+    const std::string overloads =
+        "template <class T> int to(T) { return 0; } int to(device int*) { return 1; } int to(thread int*) { return 2; }"
+        "int in(const device int&) { return 1; } int in(const thread int&) { return 2; }\n";
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"template <class P> int f(P p) { return to(p + 1); }", "f(far);"},
+        {"template <class P> int f(P p) { return to(p + 0); }", "f(far);"},
+        {"using P = thread int*; template <class P> int f(P p) { return to(p); }", "f(far);"},
+        {"struct P {}; template <class P> int f(P p) { return to(p); }", "f(far);"},
+        {"using P = device int*; int f(thread P& p) { return to(p); }", "f(far);"},
+        {"using P = device int*;", "to((P)&far[1]);"},
+        {"struct A { using P = thread int*; }; struct B { using P = device int*; }; struct C : B {};",
+         "C::P p; to(p);"},
+        {"struct A { thread int* p; };", "struct B { device int* p; } b; to(b.p);"},
+        {"template <class T> struct A { T v; };", "A<device int&> a{*far}; in(a.v);"},
+        {"constant int v = 0; struct A { int v; int f() device; }; int A::f() device { return in(v); }",
+         "((device A*)far)->f();"},
+        {"struct A { device int* operator+(int); };", "A a; to(a + 1);"},
+        {"struct A { device int& operator-(); };", "A a; in(-a);"},
+        {"struct A { operator device int&(); };", "A a; in(a);"},
+        {"", "in(far[0] *= 2);"},
+        {"", "in(*far ? far[0] : *(device short*)far);"},
+        {"", "if (device int* own = far) {} else to(own);"},
+        {"", "{ decltype(far) own = far; to(own); }"},
+        {"", "{ device int(&own)[2] = *(device int(*)[2])far; to(&own[0]); }"},
+        {"", "[own = far] { to(own); }();"},
+    };
+    for (const auto& each : cases) {
+        const std::string source = fmt::format("{}{} kernel void k(device int* far) {{ thread int* own; {} }}",
+                                               overloads, each.first, each.second);
+        EXPECT_FAILS(InputError, "told apart by address space", translate(source)) << source;
+    }
+}
+
 TEST(MetalRefusals, AHeaderInUtf16IsNamed) {
     const TemporaryFolder folder;
     folder.write("wide.h", std::string("\xFF\xFE/\0/\0\n\0", 8));

@@ -48,6 +48,16 @@ struct Signature {
 template <typename T>
 struct Apart;
 
+template <typename T>
+struct Comparable {
+    static_assert(!metal::is_pointer_v<T> && !metal::is_reference_v<T>,
+                  "is_same: it tells types apart by address space, and its arguments do not show theirs");
+    using type = T;
+};
+
+template <typename T>
+using WithoutSpace = typename Comparable<T>::type;
+
 // ../extensions.cpp. Clang's builtins give constants, which the target's instructions do not.
 template <typename T>
 constexpr int count_popcount(T x) {
