@@ -87,11 +87,11 @@ public:
             const u64 code = code_of(name);  // It has two digits in base 5.
             if (code / 5 == code % 5) return;
             tokens_.insert_after(name + 1, "::ringmill_msl::_detail::Apart<");
-        } else {
-            if (spaces_.type_in(both[0]).is_known || spaces_.type_in(both[1]).is_known) return;
-            tokens_.insert_after(name + 1, "::ringmill_msl::_detail::WithoutSpace<");
+            tokens_.insert_before(both[0].end, ">");
+        } else if (!spaces_.type_in(both[0]).is_known && !spaces_.type_in(both[1]).is_known) {
+            tokens_.insert_after(name + 1, "::ringmill_msl::_detail::VoidIfSame<");
+            tokens_.insert_before(both[1].end, ">, void");
         }
-        tokens_.insert_before(both[0].end, ">");
     }
 
 private:

@@ -91,7 +91,7 @@ TEST_P(MetalLanguage, LinkedFilesKeepTheirOwnFunctions) {
 
 TEST_P(MetalLanguage, IsSameRefusesPointersWhoseSpacesAreHidden) {
     constexpr std::string_view source = R"(template <class A, class B> int same(A, B) { return metal::is_same_v<A, B>; }
-        kernel void numbers(device int* x) { *x = same(1, 2) + 2 * same(1, 2u); }
+        kernel void numbers(device int* x) { *x = same(1, 2) + 2 * same(1, 2u) + 4 * same(x, 1); }
         kernel void pointers(device int* x) { int own; *x = same(x, &own); })";
     const Buffer<i32> x(device, 1);
     Kernel(device, source, "numbers").run(stream, {}, {x});

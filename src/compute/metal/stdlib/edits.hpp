@@ -48,15 +48,15 @@ struct Signature {
 template <typename T>
 struct Apart;
 
-template <typename T>
-struct Comparable {
-    static_assert(!metal::is_pointer_v<T> && !metal::is_reference_v<T>,
+template <typename A, typename B>
+struct Compared {
+    static_assert(!metal::is_same_v<A, B> || (!metal::is_pointer_v<A> && !metal::is_reference_v<A>),
                   "is_same: it tells types apart by address space, and its arguments do not show theirs");
-    using type = T;
+    using type = conditional_t<metal::is_same_v<A, B>, void, int>;
 };
 
-template <typename T>
-using WithoutSpace = typename Comparable<T>::type;
+template <typename A, typename B>
+using VoidIfSame = typename Compared<A, B>::type;
 
 // ../extensions.cpp. Clang's builtins give constants, which the target's instructions do not.
 template <typename T>
