@@ -80,6 +80,8 @@ public:
 
 private:
     std::unique_ptr<Memory> try_allocate(size_t bytes) override {
+        // Metal would go on past its working set, and fail only when a command buffer runs.
+        if (bytes > driver_free_bytes()) return nullptr;
         const Pool pool;
         MTL::Buffer* buffer = device_->newBuffer(bytes, MTL::ResourceStorageModeShared);
         return buffer != nullptr ? std::make_unique<MetalMemory>(space(), NS::TransferPtr(buffer)) : nullptr;
