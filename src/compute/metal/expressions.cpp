@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <set>
 
 #include "compute/metal/rewrite.hpp"
 #include "support/text.hpp"
@@ -56,6 +57,29 @@ bool needs_guard(const Tokens& tokens, size_t i, Target target) {
     return !(is_small && stands_alone);
 }
 
+std::set<std::string> bit_fields_in(const Tokens& tokens) {
+    std::set<std::string> names;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        const bool is_declarator =
+            tokens[i].is_word() && tokens[i + 1].is(":") && (tokens[i - 1].is_word() || tokens[i - 1].is(","));
+        if (is_declarator && tokens[tokens[i].parent].is("{") && record_keyword(tokens, tokens[i].parent))
+            names.insert(tokens[i].text);
+    }
+    return names;
+}
+
+/// A narrow bit-field is promoted to int, but a guard's function sees its declared type. So C++ promotes it first.
+void promote_bit_fields(Tokens& tokens, size_t operation, const std::set<std::string>& names) {
+    const auto ends_with_one = [&](size_t last) {
+        while (tokens[last].is(")") && !tokens[tokens[last].partner - 1].is_word()) --last;
+        return names.contains(tokens[last].text);
+    };
+    if (!tokens[operation].text.ends_with('=') && ends_with_one(operation - 1)) tokens.insert_before(operation, "* 1");
+    size_t end = operation + 1;
+    while (tokens[end].is_word() || tokens[end].is_any({".", "->", "(", "["})) end = tokens.skip(end);
+    if (ends_with_one(end - 1)) tokens.insert_after(operation, "+");
+}
+
 /// Whether a :: has nothing before it, and so names the global namespace.
 bool is_global_scope(const Tokens& tokens, size_t i) {
     const Token& before = tokens[i - 1];
@@ -91,6 +115,8 @@ bool has_ordered_parts(const Tokens& tokens, size_t open) {
     if (!tokens[open].is("(") || (!is_vector_type(tokens[open - 1].text) && !is_variable)) return false;
     const Range parts = tokens.inside(open);
     if (!tokens.has(parts, {","}) || tokens.has(parts, {"="})) return false;
+    // The comma may be among the arguments of a template that is not known as one.
+    if (tokens.has({tokens.find(parts, {"<"}) + 1, parts.end}, {">"})) return false;
     for (size_t i = parts.begin; i < parts.end; ++i) {
         if (tokens[i].is_any({"(", "++", "--"})) return true;
     }
@@ -136,11 +162,13 @@ void rewrite_expressions(Tokens& tokens, Target target) {
         if (tokens[i].is_word()) tokens.replace(i, in_ascii(tokens[i].output));
         if (tokens[i].kind == Token::Kind::number && !tokens[i].output.empty()) rewrite_literal(tokens, i);
     }
+    const std::set<std::string> bit_fields = bit_fields_in(tokens);
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i].kind != Token::Kind::symbol || tokens[i].output.empty()) continue;
         if (tokens[i].is("::") && is_global_scope(tokens, i)) tokens.insert_before(i, "::ringmill_msl");
-        if (needs_guard(tokens, i, target))
-            tokens.insert_after(i, "::ringmill_msl::_detail::Guard() " + tokens[i].text);
+        if (!needs_guard(tokens, i, target)) continue;
+        tokens.insert_after(i, "::ringmill_msl::_detail::Guard() " + tokens[i].text);
+        promote_bit_fields(tokens, i, bit_fields);
     }
     rewrite_conditionals(tokens);
 }

@@ -167,6 +167,12 @@ void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarat
         const bool is_declared = tokens[i - 1].is_word() && !tokens[i - 1].is_any({"template", "return", "else"});
         if (tokens[i + 1].is("<") && !is_declared) with_arguments.insert(tokens[i].text);
     }
+    for_each_declaration(declarations, [&](const Declaration& each, bool is_member) {
+        // A specialisation has its template's default arguments, and an overload does not.
+        if (is_member && each.is_template && each.parameters != Token::none && !each.names.empty() &&
+            tokens.has(tokens.inside(each.parameters), {"="}))
+            with_arguments.insert(tokens[each.names[0]].text);
+    });
     for (size_t d = 0; d < declarations.size(); ++d) {
         for (size_t i = declarations[d].all.begin; needed[d] && i < declarations[d].all.end; ++i) {
             if (starts_designators(tokens, i)) rewrite_designators(tokens, i);

@@ -12,6 +12,8 @@
 namespace ringmill::compute::msl {
 namespace {
 
+constexpr size_t longest_pack = 32;
+
 struct Overload {
     const Declaration* declaration;
     std::vector<SpeltType> parameters;  ///< The first is `this`.
@@ -38,10 +40,10 @@ bool differ_in_space(const SpeltType& a, const SpeltType& b) {
     return !a.space.empty() && !b.space.empty() && a.space != b.space;
 }
 
-/// `constant` becomes const, which still tells it from a space that is not const.
+/// `constant` becomes const, which still tells it from a space that is not const. A template's parameter may be.
 bool differ_only_as_const(SpeltType a, SpeltType b) {
     if (a.space != "constant") std::swap(a, b);
-    if (a.space != "constant" || b.is_const) return false;
+    if (a.space != "constant" || b.is_const || !b.is_known) return false;
     b.space = a.space;
     b.is_const = a.is_const;
     return a == b;
@@ -141,8 +143,12 @@ private:
         Overload overload{&each, {spaces_.this_of(each)}, 1, body_of(each), owner_of(each, record)};
         for (const Range parameter : tokens_.split_at_commas(tokens_.inside(each.parameters))) {
             const size_t end = tokens_.find(parameter, {"="});
-            overload.parameters.push_back(spaces_.type_in({parameter.begin, end}));
-            if (end == parameter.end) overload.required = overload.parameters.size();
+            SpeltType type = spaces_.type_in({parameter.begin, end});
+            // What suits a class may also suit its base.
+            if (!type.space.empty() && spaces_.is_derived(type.name)) type.is_known = false;
+            const bool is_pack = tokens_.has({parameter.begin, end}, {"..."});
+            overload.parameters.insert(overload.parameters.end(), is_pack ? longest_pack : 1, type);
+            if (end == parameter.end && !is_pack) overload.required = overload.parameters.size();
         }
         overloads_[name_of(each)].push_back(std::move(overload));
     }

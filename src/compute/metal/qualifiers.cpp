@@ -23,27 +23,54 @@ bool is_const_already(const Tokens& tokens, size_t constant) {
     return false;
 }
 
+/// Whether the declarator that starts in the range is of an object, and not of a pointer or a reference.
+bool is_object(const Tokens& tokens, Range rest) {
+    size_t i = tokens.find(rest, {"*", "&", "(", ";", "[", ",", "="});
+    while (i < rest.end && (tokens.starts_attributes(i) ||
+                            (tokens[i].is("(") && (tokens[i - 1].is("decltype") || !tokens[i + 1].is_any({"*", "&"})))))
+        i = tokens.find({tokens.skip(i), rest.end}, {"*", "&", "(", ";", "[", ",", "="});
+    return i < rest.end && tokens[i].is_any({";", "[", ",", "="});
+}
+
 /// Whether this `threadgroup` says where variables are, and not where a pointer or a reference leads.
 bool declares_variables(const Tokens& tokens, size_t qualifier) {
     const size_t block = tokens[qualifier].parent;
-    if (!tokens[block].is("{")) return false;
+    if (!tokens[block].is("{") || record_keyword(tokens, block)) return false;
     const Range rest{qualifier, tokens[block].partner};
-    const Token& next = tokens[qualifier + (tokens[qualifier + 1].is_any({"const", "volatile"}) ? 2 : 1)];
-    if (next.is_any({"{", ";", "=", ":", "->", "noexcept"})) return false;  // It qualifies a member function.
-    const auto is_object = [&](size_t from) {
-        return tokens[tokens.find({from, rest.end}, {"*", "&", "(", ";", "[", ",", "="})].is_any({";", "[", ",", "="});
-    };
-    const bool first = is_object(qualifier);
+    const bool first = is_object(tokens, rest);
     if (!first && tokens[tokens.find(rest, {";", "{"})].is("{")) return false;
     for (const Range declarator : tokens.split_at_commas({qualifier, tokens.find(rest, {";"})})) {
-        if (is_object(declarator.begin) != first) {
+        if (is_object(tokens, {declarator.begin, rest.end}) != first) {
             tokens.refuse(qualifier, "threadgroup variables and pointers in one declaration are not supported");
         }
     }
-    if (first && tokens[qualifier - 1].is_any({"=", "typedef"})) {
-        tokens.refuse(qualifier, "a name for a type in the threadgroup space is not supported, unless it is a pointer");
-    }
     return first;
+}
+
+/// If the token is in a typedef or an alias of an object's type: the name that it declares.
+std::optional<size_t> alias_around(const Tokens& tokens, size_t i) {
+    size_t first = i;
+    while (first > 0 && (tokens[first - 1].is_word() || tokens[first - 1].is_any({"=", "::"}))) --first;
+    const size_t keyword = tokens.find({first, i}, {"typedef", "using"});
+    if (keyword == i || !is_object(tokens, {i, tokens.size()})) return std::nullopt;
+    return tokens[keyword].is("using") ? keyword + 1
+                                       : tokens.find({i, tokens.size()}, {"[", ";", ",", "__attribute__"}) - 1;
+}
+
+/// The targets have no type that makes a variable the group's.
+void refuse_hidden_threadgroups(const Tokens& tokens) {
+    std::set<std::string> aliases;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        const bool is_alias = aliases.contains(tokens[i].text);
+        if (tokens[i].is_discarded || (!is_alias && !tokens[i].is("threadgroup"))) continue;
+        if (const std::optional<size_t> name = alias_around(tokens, i)) {
+            aliases.insert(tokens[*name].text);
+        } else if (is_alias && tokens[tokens[i + 1].is("<") ? tokens.skip(i + 1) : i + 1].is_word() &&
+                   declares_variables(tokens, i)) {
+            tokens.refuse(
+                i, tokens[i].text + ": a threadgroup variable must spell its space, and not take it from an alias");
+        }
+    }
 }
 
 /// Whether this is the name in the declaration of an array that is a thread's own, or a constant.
@@ -67,25 +94,6 @@ bool declares_array(const Tokens& tokens, size_t name) {
 bool marks_kernel(const Tokens& tokens, size_t i) {
     return tokens[i].is("kernel") && !tokens[tokens[i].parent].is("(") &&
            (tokens[i + 1].is_word() || tokens.starts_attributes(i + 1));
-}
-
-/// The targets' compilers ignore `packed` for members of class type, which halves and vectors are here.
-void pack_records(Tokens& tokens) {
-    for (size_t brace = 0; brace < tokens.size(); ++brace) {
-        const std::optional<size_t> keyword = tokens[brace].is("{") ? record_keyword(tokens, brace) : std::nullopt;
-        if (!keyword) continue;
-        const auto says_packed = [&](size_t attribute) {
-            return tokens[attribute].is("__attribute__") && tokens[attribute + 2].is("(") &&
-                   tokens.has(tokens.inside(attribute + 2), {"packed", "__packed__"});
-        };
-        if (!says_packed(*keyword + 1) && !says_packed(tokens.skip(brace))) continue;
-        size_t first = *keyword;
-        while (first > 0 && !tokens[first - 1].is_any({";", "{", "}"})) --first;
-        const size_t end = tokens.find({brace, tokens.size()}, {";"});
-        if (end == tokens.size()) continue;
-        tokens.insert_before(first, "\n#pragma pack(push, 1)\n");
-        tokens.insert_after(end, "\n#pragma pack(pop)\n");
-    }
 }
 
 /// The targets cannot initialise a threadgroup variable. Each thread that reaches the declaration stores the value.
@@ -132,6 +140,7 @@ void drop_twins(Tokens& tokens, const std::vector<Declaration>& declarations) {
 }  // namespace
 
 void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarations) {
+    refuse_hidden_threadgroups(tokens);
     std::vector<size_t> initialisers;
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i].is_discarded) continue;
@@ -146,7 +155,7 @@ void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarat
         } else if (tokens[i].is("constant")) {
             tokens.replace(i, is_const_already(tokens, i) ? "" : "const");
         } else if (tokens[i].is("threadgroup")) {
-            const bool declares = declares_variables(tokens, i);
+            const bool declares = !alias_around(tokens, i) && declares_variables(tokens, i);
             tokens.replace(i, declares ? "RINGMILL_THREADGROUP" : "");
             if (declares) initialisers.push_back(i);
         } else if (declares_array(tokens, i)) {
@@ -158,7 +167,6 @@ void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarat
     for (const size_t qualifier : initialisers) store_initialiser(tokens, qualifier);
     for (const Declaration& record : declarations) unqualify_constructors(tokens, record);
     drop_twins(tokens, declarations);
-    pack_records(tokens);
 
     for_each_declaration(declarations, [&](const Declaration& each, bool is_member) {
         // GCC takes none between a function's parameters and its body, and they are only hints.

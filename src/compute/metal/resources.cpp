@@ -18,7 +18,7 @@ public:
         for (const Declaration& member : each.members) visit(member);
         const auto holds = [&](const Declaration& member) {
             return (is_field(member) && mentions_resource({member.head.begin, member.names.back()})) ||
-                   holders_.contains(member.body);
+                   holders_.contains(member.body) || points_to_array(member);
         };
         const bool is_holder = each.kind == Declaration::Kind::record && std::ranges::any_of(each.members, holds);
         if (is_holder) list(each);
@@ -43,6 +43,12 @@ private:
                !tokens_.has(member.head, {"static", "friend", "struct", "class"});
     }
 
+    /// The outline takes such a field for a function.
+    [[nodiscard]] bool points_to_array(const Declaration& member) const {
+        return member.parameters != Token::none && tokens_[member.parameters + 1].is_any({"*", "&"}) &&
+               !tokens_.has(member.head, {"typedef", "using", "static"});
+    }
+
     [[nodiscard]] bool mentions_resource(Range range) const {
         for (size_t i = range.begin; i < range.end; ++i) {
             if (is_address_space(tokens_[i])) return true;
@@ -53,6 +59,9 @@ private:
     /// Whether its members are not simply one after the other.
     [[nodiscard]] bool is_irregular(const Declaration& record) const {
         const auto is_odd = [&](const Declaration& member) {
+            if (points_to_array(member)) return true;
+            if (tokens_[member.head.begin].is("enum") || tokens_[member.head.begin + 1].is("enum"))
+                return !tokens_[member.head.begin].is("typedef") && !tokens_[member.all.end - 2].is("}");
             if (member.kind == Declaration::Kind::record)
                 return member.names.empty() || !tokens_[tokens_.skip(member.body)].is(";");
             return member.kind == Declaration::Kind::variable && !tokens_.has(member.head, {"static"}) &&

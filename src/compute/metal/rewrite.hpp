@@ -30,4 +30,7 @@ void hide_null_pointers(Tokens& tokens, const std::vector<Declaration>& declarat
 /// Turns swizzles into calls, and returns the definition of RINGMILL_SWIZZLES that gives vectors those functions.
 std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& declarations, Target target);
 
+/// Keeps packed and derived structs laid out as in Metal. Returns whether any is packed.
+bool keep_layouts(Tokens& tokens, const std::vector<Declaration>& declarations);
+
 }  // namespace ringmill::compute::msl

@@ -21,22 +21,13 @@ bool may_be_of_class(const Whereabouts& value) {
     return value.levels == 0 && value.type != Whereabouts::number && built_in_type(value.type).empty();
 }
 
-bool ends_operand(const Token& token) { return token.kind != Token::Kind::symbol || token.is_any({")", "]", "}"}); }
-
-bool starts_statement(const Token& token) {
-    return token.is_any({"return", "else", "do", "case", "goto", "if", "while", "for", "switch", "sizeof"});
-}
-
 }  // namespace
 
 Spaces::Spaces(const Tokens& tokens, const std::vector<Declaration>& declarations)
-    : tokens_(tokens), types_(tokens, declarations) {
+    : tokens_(tokens), types_(tokens, declarations), variables_(tokens, declarations) {
     for_each_declaration(declarations, [&](const Declaration& each, bool is_member) {
         if (each.kind == Declaration::Kind::function && each.parameters != Token::none) add_operator(each);
-        if (each.kind == Declaration::Kind::function && each.body != Token::none) {
-            functions_.push_back(&each);
-            add_local_fields(each);
-        }
+        if (each.kind == Declaration::Kind::function && each.body != Token::none) add_local_fields(each);
         if (each.kind != Declaration::Kind::variable || !is_member) return;
         for (const size_t name : each.names) fields_.emplace(tokens[name].text, name);
     });
@@ -80,55 +71,14 @@ SpeltType Spaces::this_of(const Declaration& function) const {
     return type;
 }
 
-const Declaration* Spaces::function_at(size_t i) const {
-    const auto found = std::ranges::find_if(
-        functions_, [&](const Declaration* each) { return each->all.begin <= i && i < each->all.end; });
-    return found != functions_.end() ? *found : nullptr;
-}
-
 std::string Spaces::this_at(size_t i) const {
-    const Declaration* function = function_at(i);
+    const Declaration* function = variables_.function_at(i);
     if (function == nullptr) return {};
     for (size_t scope = tokens_[i].parent; scope != Token::none && scope > function->body;
          scope = tokens_[scope].parent) {
         if (tokens_[scope].is("{") && record_keyword(tokens_, scope)) return {};
     }
     return this_of(*function).space;
-}
-
-/// If the word is the name in a declaration: the words that its type starts with, which declarators share.
-std::optional<Range> Spaces::specifiers_of(size_t name) const {
-    if (!tokens_[name + 1].is_any({"=", ";", ",", ")", "[", "(", "{", ":"})) return std::nullopt;
-    const size_t scope = tokens_[name].parent;
-    const bool is_parameter = tokens_[scope].is("(") && !tokens_[scope - 1].is_any({"for", "if", "while"});
-    size_t first = name;
-    for (size_t i = name - 1; i < name && i != scope; i = first - 1) {
-        const bool ends_block = tokens_[i].is("}") && !tokens_[i + 1].is(",");
-        if (ends_block || tokens_[i].is(";") || (is_parameter && tokens_[i].is(","))) break;
-        first = std::min(i, tokens_[i].partner);
-    }
-    size_t end = first;
-    while (end < name && (tokens_[end].is("::") || (tokens_[end].is("<") && tokens_.opens(end)) ||
-                          tokens_.starts_attributes(end) || tokens_[end].kind == Token::Kind::pragma ||
-                          (tokens_[end].is_word() && !tokens_[end + 1].is_any({"=", ",", "[", "(", "{"})))) {
-        end = tokens_.skip(end);
-    }
-    size_t own = name;
-    while (own > end && tokens_[own - 1].is_any({"*", "&", "&&", "const", "__restrict", "__restrict__"})) --own;
-    const bool is_declarator = own == end || tokens_[own - 1].is(",");
-    const bool is_test = !is_parameter && tokens_[scope].is("(") && !tokens_[name + 1].is_any({"=", ":"});
-    if (end == first || !is_declarator || is_test || starts_statement(tokens_[first]) || tokens_[end - 1].is("::"))
-        return std::nullopt;
-    return Range{first, end};
-}
-
-/// The last one in the scope, leaving out the scopes within it.
-size_t Spaces::declaration_in(Range scope, const std::string& name) const {
-    size_t found = Token::none;
-    for (size_t i = scope.begin; i < scope.end; i = tokens_.skip(i)) {
-        if (tokens_[i].is(name) && specifiers_of(i)) found = i;
-    }
-    return found;
 }
 
 /// `home` is the space of the variable itself, unless its type gives one.
@@ -146,7 +96,7 @@ Whereabouts Spaces::of_type(Range range, const std::string& home) const {
 }
 
 Whereabouts Spaces::of_declared(size_t name, const std::string& home) const {
-    const std::optional<Range> specifiers = specifiers_of(name);
+    const std::optional<Range> specifiers = variables_.specifiers_of(name);
     if (!specifiers) return {};
     const bool is_first = !tokens_.has({specifiers->end, name}, {","});
     if (!is_first && (tokens_[name - 1].is_any({"*", "&"}) != tokens_[specifiers->end].is_any({"*", "&"}))) return {};
@@ -167,62 +117,21 @@ Whereabouts Spaces::of_declared(size_t name, const std::string& home) const {
     return declared;
 }
 
-/// Whether the use may mean a later declaration, of a kind that of_name does not find.
-bool Spaces::may_be_hidden(size_t declared, size_t use) const {
-    const Declaration* function = function_at(use);
-    if (function == nullptr) return false;
-    // A base's field, or one of the class of a function that is defined outside it.
-    const bool is_method = !types_.is_namespace(tokens_[function->all.begin].parent) ||
-                           tokens_.has({function->head.begin, function->parameters}, {"::"});
-    if (is_method && types_.is_namespace(tokens_[declared].parent) && fields_.contains(tokens_[use].text)) return true;
-
-    for (size_t i = std::max(declared + 1, function->all.begin); i < use; ++i) {
-        if (!tokens_[i].is(tokens_[use].text)) continue;
-        const size_t open = tokens_[i].parent;
-        size_t block = open;
-        while (block != Token::none && !tokens_[block].is("{")) block = tokens_[block].parent;
-        if (tokens_[block].partner < use) continue;
-        const bool is_bound = tokens_[open].is("[") && (tokens_[open - 1].is_any({"auto", "&", "&&"}) ||
-                                                        (tokens_[i + 1].is("=") && !ends_operand(tokens_[open - 1])));
-        const bool is_bracketed = open + 2 == i && tokens_[i - 1].is_any({"*", "&"}) && tokens_[i + 1].is(")") &&
-                                  tokens_[i + 2].is("[") && !starts_statement(tokens_[open - 1]) &&
-                                  ends_operand(tokens_[open - 1]);
-        size_t type_end = i - 1;
-        while (tokens_[type_end].is_any({"*", "&", "const"})) --type_end;
-        const bool follows_decltype =
-            tokens_[type_end].is(")") && tokens_[tokens_[type_end].partner - 1].is("decltype");
-        const bool is_in_header = tokens_[open - 1].is_any({"for", "if", "while", "constexpr"}) && specifiers_of(i);
-        if (is_bound || is_bracketed || follows_decltype || (tokens_[open - 1].is("template") && specifiers_of(i)) ||
-            (is_in_header && tokens_.has({open, use}, {"else", "do"})))
-            return true;
-    }
-    return false;
-}
-
 Whereabouts Spaces::of_name(size_t use) const {
     const std::string& name = tokens_[use].text;
     if (name == "this") return {own_space, this_at(use), "", 1};
     if (name == "nullptr") return temporary(Whereabouts::anywhere);
-    const auto of_found = [&](size_t found, const std::string& home) {
-        return may_be_hidden(found, use) ? Whereabouts{} : of_declared(found, home);
-    };
-    for (size_t at = use; at != Token::none; at = tokens_[at].parent) {
-        const size_t scope = tokens_[at].parent;
-        if (scope != Token::none && !tokens_[scope].is("{") && !tokens_[scope - 1].is("for")) continue;
-        // The header of the function, the loop or the branch that this is the body of.
-        for (size_t i = at - 1; i < at && i != scope && !tokens_[i].is_any({";", "}"});) {
-            const size_t open = std::min(i, tokens_[i].partner);
-            const bool is_header = tokens_[at].is("{") || tokens_[open - 1].is_any({"for", "if", "while"});
-            const size_t found =
-                tokens_[i].is(")") && is_header ? declaration_in(tokens_.inside(open), name) : Token::none;
-            if (found != Token::none) return of_found(found, own_space);
-            i = open - 1;
-        }
-        const bool is_record = scope != Token::none && record_keyword(tokens_, scope);
-        const size_t found = declaration_in(is_record ? tokens_.inside(scope) : Range{scope + 1, at}, name);
-        if (found != Token::none) return of_found(found, is_record ? this_at(use) : own_space);
-    }
-    return {};
+    const size_t declared = variables_.declaration_of(use);
+    if (declared == Token::none) return {};
+    const size_t scope = tokens_[declared].parent;
+    const bool is_field = tokens_[scope].is("{") && record_keyword(tokens_, scope);
+    // The lookup does not follow bases, nor go from a function that is defined outside its class into that.
+    const Declaration* function = variables_.function_at(use);
+    const bool is_in_method =
+        function != nullptr && (!types_.is_namespace(tokens_[function->all.begin].parent) ||
+                                tokens_.has({function->head.begin, function->parameters}, {"::"}));
+    if (is_in_method && types_.is_namespace(scope) && fields_.contains(name)) return {};
+    return of_declared(declared, is_field ? this_at(use) : own_space);
 }
 
 /// The class is not known, so every field of that name must agree.

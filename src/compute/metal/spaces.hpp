@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compute/metal/spelt_types.hpp"
+#include "compute/metal/variables.hpp"
 
 namespace ringmill::compute::msl {
 
@@ -23,6 +24,7 @@ public:
     Spaces(const Tokens& tokens, const std::vector<Declaration>& declarations);
 
     [[nodiscard]] bool is_class(const std::string& name) const { return types_.is_class(name); }
+    [[nodiscard]] bool is_derived(const std::string& name) const { return types_.is_derived(name); }
     [[nodiscard]] SpeltType type_in(Range range) const { return types_.in(range); }
 
     /// The type of a member function's `this`.
@@ -36,13 +38,9 @@ public:
 private:
     void add_operator(const Declaration& function);
     void add_local_fields(const Declaration& function);
-    [[nodiscard]] const Declaration* function_at(size_t i) const;
     [[nodiscard]] std::string this_at(size_t i) const;
-    [[nodiscard]] std::optional<Range> specifiers_of(size_t name) const;
-    [[nodiscard]] size_t declaration_in(Range scope, const std::string& name) const;
     [[nodiscard]] Whereabouts of_type(Range range, const std::string& home) const;
     [[nodiscard]] Whereabouts of_declared(size_t name, const std::string& home) const;
-    [[nodiscard]] bool may_be_hidden(size_t declared, size_t use) const;
     [[nodiscard]] Whereabouts of_name(size_t use) const;
     [[nodiscard]] Whereabouts of_member(size_t name, const std::string& home) const;
     [[nodiscard]] Whereabouts of_operand(Range operand) const;
@@ -53,11 +51,11 @@ private:
 
     const Tokens& tokens_;
     SpeltTypes types_;
+    Variables variables_;
     std::set<std::string> far_operators_;  // Those that some class defines to give a pointer or an object elsewhere.
     bool has_far_conversion_ = false;      // The same for a conversion.
     bool has_reference_argument_ = false;  // So a template's parameter may stand for a reference.
     std::multimap<std::string, size_t> fields_;
-    std::vector<const Declaration*> functions_;
     mutable std::map<size_t, Whereabouts> initialisers_;  // Of the variables that are `auto`, by their names.
     mutable size_t depth_ = 0;
 };

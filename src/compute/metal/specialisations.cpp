@@ -53,7 +53,12 @@ public:
 
     /// The template gets a first parameter, which is the code of its arguments' spaces.
     void tag(const Family& family, const std::vector<size_t>& uses) {
-        for (const Declaration* primary : family.primaries) tokens_.insert_after(primary->all.begin + 1, "long,");
+        for (const Declaration* primary : family.primaries) {
+            if (names_a_space(primary->all.begin))
+                tokens_.refuse(primary->all.begin,
+                               "a template that is specialised by address space cannot have a default with one");
+            tokens_.insert_after(primary->all.begin + 1, "long,");
+        }
         for (const size_t name : uses) tokens_.insert_after(name + 1, fmt::format("{},", code_of(name)));
     }
 
@@ -76,6 +81,16 @@ public:
             unit *= all.size();
         }
         return code;
+    }
+
+    /// Its template's arguments may be deduced, so no call shows their spaces.
+    void refuse_specialised_function(const Declaration& each) const {
+        for (const Declaration& member : each.members) refuse_specialised_function(member);
+        if (each.kind == Declaration::Kind::function && !each.is_instantiation && !each.names.empty() &&
+            names_a_space(each.names[0]))
+            tokens_.refuse(each.names[0],
+                           tokens_[each.names[0]].text +
+                               ": a function that is specialised by address space is not supported. Overload it");
     }
 
     /// Makes is_same see the spaces, or refuse pointers and references whose spaces templates hide.
@@ -109,6 +124,7 @@ std::set<std::string> choose_specialisations(Tokens& tokens, const Spaces& space
     std::map<std::string, std::vector<size_t>> uses;
     for (size_t d = 0; d < declarations.size(); ++d) {
         if (!needed[d]) continue;
+        chooser.refuse_specialised_function(declarations[d]);
         for (size_t i = declarations[d].all.begin; i < declarations[d].all.end; ++i) {
             if (tokens[i + 1].is("<") && tokens.opens(i + 1)) uses[tokens[i].text].push_back(i);
         }

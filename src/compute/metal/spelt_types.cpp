@@ -36,6 +36,7 @@ SpeltTypes::SpeltTypes(const Tokens& tokens, const std::vector<Declaration>& dec
         }
         if (each.kind != Declaration::Kind::record || each.names.empty()) return;
         classes_.insert(owners_[each.body] = tokens[each.names[0]].text);
+        if (tokens.has(each.head, {":"})) derived_.insert(tokens[each.names[0]].text);
         add(each.names[0], SpeltType{.is_known = true});
     });
     for (size_t i = 0; i < tokens.size(); ++i) {

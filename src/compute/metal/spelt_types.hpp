@@ -34,6 +34,7 @@ public:
     SpeltTypes(const Tokens& tokens, const std::vector<Declaration>& declarations);
 
     [[nodiscard]] bool is_class(const std::string& name) const { return classes_.contains(name); }
+    [[nodiscard]] bool is_derived(const std::string& name) const { return derived_.contains(name); }
     [[nodiscard]] bool is_namespace(size_t scope) const { return scope == Token::none || namespaces_.contains(scope); }
     [[nodiscard]] SpeltType in(Range range) const;
 
@@ -56,6 +57,7 @@ private:
 
     const Tokens& tokens_;
     std::set<std::string> classes_;
+    std::set<std::string> derived_;
     std::set<size_t> namespaces_;           // Their braces.
     std::map<size_t, std::string> owners_;  // By the brace of a class or a namespace.
     std::multimap<std::string, Meaning> meanings_;

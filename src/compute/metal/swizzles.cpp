@@ -113,6 +113,11 @@ std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& dec
         if (!tokens[i].is_word() || !is_called_for || !is_member_access(tokens, i)) continue;
         used.insert(tokens[i].text);
         tokens.replace(i, fmt::format("ringmill_{}_{}()", is_assigned(tokens, i) ? "set" : "get", tokens[i].text));
+        // The function gives a reference, where decltype of a field does not.
+        if (tokens[i + 1].is(")") && tokens[tokens[i].parent - 1].is("decltype")) {
+            tokens.insert_before(tokens[i].parent - 1, "::ringmill_msl::_detail::Bare<");
+            tokens.insert_after(i + 1, ">");
+        }
     }
 
     std::set<std::pair<size_t, std::string>> fields;

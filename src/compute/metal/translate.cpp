@@ -132,6 +132,7 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     if (target == Target::cuda) hide_null_pointers(tokens, declarations);
     rewrite_expressions(tokens, target);
     rewrite_extensions(tokens, declarations, needed, target);
+    const bool has_packing = keep_layouts(tokens, declarations);
     std::vector<std::vector<Member>> records = list_members(tokens, declarations);
     if (target == Target::cuda) limit_inlining(tokens, declarations, needed, *entry.definition);
     define_function_constants(tokens, declarations, needed, constants, missing);
@@ -145,11 +146,12 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     const Wrapper wrapper = make_wrapper(tokens, entry, parameters, target, runs_in_fibers);
     tokens.erase(entry.declaration->is_instantiation ? entry.declaration->all : Range{});
 
-    const std::string library = runtime::expand_includes(fmt::format(
-        "#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#define RINGMILL_SEES_ELEMENTS "
-        "{}\n#define RINGMILL_HAS_TEXTURES {}\n#include "
-        "\"compute/metal/stdlib/target_{}.hpp\"\n#include \"compute/metal/stdlib/library.hpp\"\n",
-        has_globals, has_scopes, uses.elements, has_textures(tokens), target == Target::cpu ? "cpu" : "cuda"));
+    const std::string library = runtime::expand_includes(
+        fmt::format("#define RINGMILL_KEEPS_PLACE {}\n#define RINGMILL_TRACKS_LANES {}\n#define RINGMILL_SEES_ELEMENTS "
+                    "{}\n#define RINGMILL_HAS_TEXTURES {}\n#define RINGMILL_HAS_PACKING {}\n#include "
+                    "\"compute/metal/stdlib/target_{}.hpp\"\n#include \"compute/metal/stdlib/library.hpp\"\n",
+                    has_globals, has_scopes, uses.elements, has_textures(tokens), has_packing,
+                    target == Target::cpu ? "cpu" : "cuda"));
     return {{.text = fmt::format("{}{}{}namespace ringmill_msl {{{}{}}}\n", swizzles, library, undefine_words(tokens),
                                  tokens.output(), wrapper.text),
              .entry = "ringmill_kernel",

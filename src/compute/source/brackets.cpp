@@ -82,6 +82,9 @@ void Tokens::match_brackets() {
             templates.insert(token.text);
             naming_depth = Token::none;
         }
+        // A template's parameter that is a template itself.
+        if (is_angle(0) && before.is_any({"class", "typename"}) && (*this)[size() - 2].is(">") && token.is_word())
+            templates.insert(token.text);
         if (token.is_any({";", "{"})) naming_depth = Token::none;
 
         if (token.is(">>") && is_angle(0) && is_angle(1)) {

@@ -36,25 +36,64 @@ struct Unit {
         return all;
     }
 
+    /// The names that it shares with other files: of functions that some file promises, unless its own are static.
+    [[nodiscard]] std::set<std::string> shared_names(const std::set<std::string>& promised) const {
+        std::set<std::string> names;
+        for (const Declaration& each : declarations) {
+            if (is_external(each) && promised.contains(name_of(each))) names.insert(name_of(each));
+        }
+        for (const Declaration& each : declarations) {
+            if (each.kind == Declaration::Kind::function && !is_external(each)) names.erase(name_of(each));
+        }
+        return names;
+    }
+
+    [[nodiscard]] bool is_external(const Declaration& each) const {
+        return each.kind == Declaration::Kind::function && !tokens.has(each.head, {"static"});
+    }
+
     /// A function that only an earlier file has must not compete with this one's own of that name. So those get another
     /// name, and then so do the shared functions that call them.
     void rename_rivals(const Functions& earlier, std::set<std::string> kept, size_t number) {
         for (size_t before = Token::none; std::exchange(before, kept.size()) != kept.size();) {
             const Functions own = functions();
             for (const auto& rival : earlier) {
+                if (own.contains(rival) || !kept.insert(rival.first).second) continue;
                 const auto same_name = own.lower_bound({rival.first, ""});
-                if (same_name != own.end() && same_name->first == rival.first && !own.contains(rival) &&
-                    kept.insert(rival.first).second)
+                if (same_name != own.end() && same_name->first == rival.first) {
                     rename(rival.first, fmt::format("{}_in_file_{}", rival.first, number));
+                } else {
+                    lead_to_library(rival.first);
+                }
             }
         }
     }
 
     void rename(const std::string& name, const std::string& other) {
         for (size_t i = 0; i < tokens.size(); ++i) {
-            const bool is_foreign =
-                tokens[i - 1].is_any({".", "->"}) || (tokens[i - 1].is("::") && tokens[i - 2].is("metal"));
-            if (tokens[i].is(name) && tokens[i + 1].is_any({"(", "<"}) && !is_foreign) tokens.replace(i, other);
+            if (!tokens[i].is(name) || tokens[i - 1].is_any({".", "->"}) ||
+                (tokens[i - 1].is("::") && tokens[i - 2].is("metal")))
+                continue;
+            const size_t scope = tokens[i].parent;
+            if (!tokens[scope].is("{") || !record_keyword(tokens, scope)) tokens.replace(i, other);
+        }
+    }
+
+    /// A name that this file only calls, and never declares, is one of Metal's.
+    void lead_to_library(const std::string& name) {
+        std::vector<size_t> calls;
+        bool is_open = false;
+        for (size_t i = 0; i < tokens.size(); ++i) {
+            is_open |= tokens[i].is("namespace") && tokens[i + 1].is("metal");
+            if (!tokens[i].is(name) || tokens[i - 1].is_any({".", "->", "::"})) continue;
+            const bool is_declared = !tokens[i + 1].is("(") ||
+                                     (tokens[i - 1].is_word() && !tokens[i - 1].is_any({"return", "else"})) ||
+                                     (tokens[tokens[i].parent].is("{") && record_keyword(tokens, tokens[i].parent));
+            if (is_declared) return;
+            calls.push_back(i);
+        }
+        for (const size_t call : calls) {
+            if (is_open) tokens.insert_before(call, "metal::");
         }
     }
 
@@ -71,10 +110,12 @@ std::string link(const std::string& source, const std::vector<std::string>& othe
     for (const std::string& text : others) units.emplace_back(text);
 
     std::set<std::string> promised;
+    std::set<std::string> promised_outside_classes;
     for (const Unit& unit : units) {
-        for_each_declaration(unit.declarations, [&](const Declaration& each, bool /*is_member*/) {
-            if (each.kind == Declaration::Kind::function && each.body == Token::none)
-                promised.insert(unit.name_of(each));
+        for_each_declaration(unit.declarations, [&](const Declaration& each, bool is_member) {
+            if (each.kind != Declaration::Kind::function || each.body != Token::none) return;
+            if (is_member || unit.is_external(each)) promised.insert(unit.name_of(each));
+            if (!is_member && unit.is_external(each)) promised_outside_classes.insert(unit.name_of(each));
         });
     }
 
@@ -92,7 +133,7 @@ std::string link(const std::string& source, const std::vector<std::string>& othe
         }
         if (exported.empty()) continue;
         const std::vector<bool> needed = reachable(tokens, unit->declarations, exported);
-        unit->rename_rivals(earlier, promised, unit - units.begin());
+        unit->rename_rivals(earlier, unit->shared_names(promised_outside_classes), unit - units.begin());
         earlier.merge(unit->functions());
         std::vector<Range> unwanted;
         for (size_t d = 0; d < needed.size(); ++d) {

@@ -275,3 +275,13 @@ TEST(unused_reads, LOCAL) {
     threadgroup_barrier(mem_flags::mem_threadgroup);
     CHECK(merged<false>(values, nullptr, 1023 - local, 1024) == (local == 0 ? 0 : local - 1));
 }
+
+TEST(declarators, uint t [[thread_index_in_threadgroup]]) {
+    threadgroup int __attribute__((aligned(16))) before[1];
+    threadgroup int after __attribute__((aligned(16)));
+    threadgroup decltype(t) typed[1];
+    threadgroup int(bracketed)[1];
+    if (t == 1) before[0] = after = typed[0] = bracketed[0] = 77 * one;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    CHECK(before[0] == 77 && after == 77 && typed[0] == 77 && bracketed[0] == 77);
+}

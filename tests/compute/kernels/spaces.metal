@@ -90,10 +90,47 @@ TEST(names_of_types) {
     using Words = constant uint*;
     struct Local {
         Words fixed;
-        device uint& first;
+        device uint& head;
     };
     const Local local{table, *words};
-    CHECK(to(local.fixed) == 2 && in(local.first) == 1);
+    CHECK(to(local.fixed) == 2 && in(local.head) == 1);
+}
+
+template <typename T>
+int far_or_fixed(device T*) {
+    return 1;
+}
+template <typename T>
+int far_or_fixed(constant T*) {
+    return 2;
+}
+
+int first_of(device uint*, int) { return 1; }
+template <typename... Any>
+int first_of(Any...) {
+    return 0;
+}
+
+struct Base {
+    uint word;
+};
+struct Derived : Base {};
+int family(const device Base&) { return 1; }
+int family(const thread Derived&) { return 3; }
+
+struct Copy {
+    Copy(const device uint& held) : held(held), first(in(held)), second{0} { second = in(held); }
+    uint held;
+    int first, second;
+};
+
+TEST(rivals) {
+    device uint* words = (device uint*)report;
+    const device uint* read_only = words;
+    uint own = 0;
+    CHECK(far_or_fixed(read_only) == 1 && far_or_fixed(table) == 2 && first_of(&own, 1) == 0 && first_of(words, 1) == 1);
+    const Copy copy(*words);
+    CHECK(family(*(device Derived*)report) == 1 && copy.first == 1 && copy.second == 1);
 }
 
 template <typename T>

@@ -108,7 +108,18 @@ TEST_P(MetalArgumentBuffers, PointersToStructsAndArraysOfTextures) {
     const Texture whole(x, "r32float", {4});
     kernel.run(stream, {}, {list({term(x, 1), term(x.slice(1), -3)}), sum, whole, list({whole, image}), image});
     EXPECT_EQ(stream.download(sum)[0], 64);
-    EXPECT_FAILS(InputError, "no bases, unions, bit-fields or alignas", Kernel(device, jobs, "odd"));
+    EXPECT_FAILS(InputError, "no bases, unions, bit-fields", Kernel(device, jobs, "odd"));
+}
+
+TEST(MetalArgumentLayout, FieldsThatWouldBeMisplacedAreRefused) {
+    for (const std::string record :
+         {"enum M { x }; struct A { enum M m; float s; device float* p; };",
+          "struct A { device float (*rows)[4]; device float* p; };",
+          "#pragma pack(4)\nstruct A { float s; device float* p; };",
+          "typedef float F __attribute__((aligned(16))); struct A { char c; F s; device float* p; };"}) {
+        EXPECT_FAILS(InputError, "an argument buffer must be",
+                     Kernel::check("cpu", record + "kernel void k(constant A& a) { *a.p = 1; }", "k"));
+    }
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace {
 
 TEST(CudaCompile, MetalSource) {
     for (const char* file : {"types.metal", "edges.metal", "language.metal", "groups.metal", "extensions.metal",
-                             "spaces.metal", "matrices.metal", "textures.metal"}) {
+                             "spaces.metal", "classes.metal", "matrices.metal", "textures.metal"}) {
         const KernelOptions options{.file = kernel_file(file), .defines = {{"COMPONENT", "float"}}};
         const std::string source = contents_of(options.file);
         for (const std::string& name : Kernel::names_in(source, options)) {

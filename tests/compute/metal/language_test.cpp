@@ -31,13 +31,15 @@ TEST_P(MetalLanguage, TypesAndFunctionsHaveMetalsValues) { expect_all_pass("type
 
 TEST_P(MetalLanguage, EdgesAreAsOnAMac) { expect_all_pass("edges.metal", 6, {}); }
 
+TEST_P(MetalLanguage, OperatorsAndLayoutsAreThoseOfBuiltInTypes) { expect_all_pass("classes.metal", 3, {}); }
+
 TEST_P(MetalLanguage, NamesKeepTheirMeanings) { expect_all_pass("language.metal", 2, {{3}, Size{2}}); }
 
-TEST_P(MetalLanguage, SmallGroupsWorkTogether) { expect_all_pass("groups.metal", 14, {{100}, Size{72}}); }
+TEST_P(MetalLanguage, SmallGroupsWorkTogether) { expect_all_pass("groups.metal", 15, {{100}, Size{72}}); }
 
 TEST_P(MetalLanguage, ClangsExtensionsAndApplesOwnNamesWork) { expect_all_pass("extensions.metal", 3, {}); }
 
-TEST_P(MetalLanguage, AddressSpacesChooseOverloadsAndSpecialisations) { expect_all_pass("spaces.metal", 3, {}); }
+TEST_P(MetalLanguage, AddressSpacesChooseOverloadsAndSpecialisations) { expect_all_pass("spaces.metal", 4, {}); }
 
 TEST_P(MetalLanguage, MatricesMultiplyInEveryTypeAndLayout) {
     if (is_virtual(device)) GTEST_SKIP() << "it has no simdgroup_matrix";
@@ -78,15 +80,22 @@ TEST_P(MetalLanguage, LinkedFilesDefineWhatIsDeclared) {
 
 TEST_P(MetalLanguage, LinkedFilesKeepTheirOwnFunctions) {
     const TemporaryFolder folder;
-    const std::string shared = "int other(); static int via() { return same() + near(1.0f); }\n";
-    const std::string source = "static int same() { return 1; } static int near(float) { return 2; }" + shared +
-                               "kernel void k(device int& x) { x = via() + other(); }";
+    const std::string shared = R"(using namespace metal;
+        struct Unrelated { int same(); };
+        int other();
+        template <class F> int apply(F f) { return f(); }
+        static int via() { return apply(same) + near(1.0f); })";
+    const std::string source = R"(static int same() { return 1; }
+        static int near(float);
+        static int near(float) { return 2; }
+        static float pow(float, int) { return 0; })" +
+                               shared + "kernel void k(device int& x) { x = via() + other(); }";
     const auto linked =
         folder.write("other.metal", "static int same() { return 10; } static int near(int) { return 20; }" + shared +
-                                        "int other() { return via(); }");
+                                        "int other() { return via() + rint(pow(10.0f, 2)); }");
     const Buffer<i32> x(device, 1);
     Kernel(device, source, "k", {.linked_files = {linked}}).run(stream, {}, {x});
-    EXPECT_EQ(stream.download(x)[0], 33);
+    EXPECT_EQ(stream.download(x)[0], 133);
 }
 
 TEST_P(MetalLanguage, IsSameRefusesPointersWhoseSpacesAreHidden) {

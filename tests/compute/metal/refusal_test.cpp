@@ -20,6 +20,15 @@ TEST(MetalRefusals, NameTheFeatureAndItsLine) {
         {"#include <metal_tensor>\nkernel void k(tensor<device half> t) {}", "source:2: tensor: tensors"},
         {"\nconstant int a[2] = {[1] = 1};\nkernel void k(device int& x) { x = a[0]; }", "source:2: designators"},
         {"kernel void k() {\nthreadgroup int a = 1, b; }", "source:2: a threadgroup variable with an initialiser"},
+        {"using Tile = threadgroup int[4];\nkernel void k() { Tile a; }", "source:2: Tile: a threadgroup variable"},
+        {"typedef threadgroup int A; typedef A B;\nkernel void k() { B a[4]; }", "source:2: B: a threadgroup variable"},
+        {"struct __attribute__((packed)) A {\nstruct B { char c; int i; } b; }; kernel void k(device A* a) {}",
+         "source:2: a struct that is defined within"},
+        {"template <class P> int f();\ntemplate <> int f<device int*>() { return 1; } kernel void k() { f<int>(); }",
+         "source:2: f: a function that is specialised"},
+        {"\ntemplate <int, class = device int*> struct A; template <> struct A<4, device int*> {}; kernel void k() { "
+         "A<4> a; }",
+         "source:2: a template that is specialised"},
         {"\nfragment float4 k() { return 0; }", "source:2: fragment: graphics stages"},
         {"kernel void k(\nfloat x [[stage_in]]) {}", "source:2: the attribute [[stage_in]]"},
         {"\ntypedef float V __attribute__((ext_vector_type(4)));\nkernel void k(device V* v) {}",
@@ -110,6 +119,8 @@ TEST(MetalRefusals, ArgumentsWhoseSpaceOnlySeemsPlain) {
         {"", "if (device int* own = far) {} else to(own);"},
         {"", "{ decltype(far) own = far; to(own); }"},
         {"", "{ device int(&own)[2] = *(device int(*)[2])far; to(&own[0]); }"},
+        {"", "switch (*far) { case 0: device int* own = far; to(own); }"},
+        {"", "device int& r = *far; [=] { in(r); }();"},
         {"", "[own = far] { to(own); }();"},
     };
     for (const auto& each : cases) {
@@ -137,8 +148,8 @@ TEST(MetalRefusals, AMacroThatExplodesIsStopped) {
 TEST(MetalRefusals, DamagedSourceNeverCrashesTheTranslator) {
     Random random(1);
     size_t translated = 0;
-    for (const char* file :
-         {"types.metal", "language.metal", "groups.metal", "extensions.metal", "spaces.metal", "long_integers.metal"}) {
+    for (const char* file : {"types.metal", "language.metal", "groups.metal", "extensions.metal", "spaces.metal",
+                             "classes.metal", "long_integers.metal"}) {
         const std::string whole = compute::preprocess(contents_of(kernel_file(file)), {.file = kernel_file(file)});
         const std::vector<std::string> names = compute::msl::kernel_names(whole);
         for (int trial = 0; trial < (full() ? 2000 : 100); ++trial) {

@@ -8,9 +8,6 @@ namespace ringmill_msl::_detail {
 template <typename Other>
 struct Beside {};
 
-template <typename T>
-using Bare = metal::remove_cv_t<metal::remove_reference_t<T>>;
-
 template <typename A, typename B>
 constexpr bool outranks = (is_any<A, float> && (is_short<B> || is_integer<B>)) || (is_short<A> && is_integer<B>);
 
@@ -57,6 +54,10 @@ struct Compared {
 
 template <typename A, typename B>
 using VoidIfSame = typename Compared<A, B>::type;
+
+// ../layouts.cpp. The alignment that moves a class's first field past the whole of its base.
+template <typename Base>
+constexpr size_t after_base = __is_aggregate(Base) && __is_trivial(Base) ? alignof(Base) : 1;
 
 // ../extensions.cpp. Clang's builtins give constants, which the target's instructions do not.
 template <typename T>

@@ -35,8 +35,16 @@ using Stored = conditional_t<metal::is_reference_v<T>, void*, T>;
 template <typename Record, uint number, typename... Types, typename Add>
 constexpr void describe_members(Members<number, Types...>, uint offset, Add& add) {
     constexpr auto place = [](size_t end, size_t alignment) { return (end + alignment - 1) / alignment * alignment; };
-    static_assert(!(is_any<Types, Irregular*> || ...),
-                  "an argument buffer must be a struct with no bases, unions, bit-fields or alignas");
+    constexpr size_t natural_size = [=] {
+        size_t end = 0;
+        ((end = place(end, alignof(Stored<Types>)) + sizeof(Stored<Types>)), ...);
+        ((end = place(end, alignof(Stored<Types>))), ...);
+        return end;
+    }();
+    static_assert(
+        !(is_any<Types, Irregular*> || ...) && natural_size == sizeof(Record),
+        "an argument buffer must be a struct with no bases, unions, bit-fields, packing, alignas, pointers to "
+        "arrays or fields that spell `enum`");
     add(MemberInfo{MemberInfo::structure, offset, sizeof(Record), number, {}});
     size_t end = 0;
     ((end = place(end, alignof(Stored<Types>)), describe<Types>(end, add), end += sizeof(Stored<Types>)), ...);

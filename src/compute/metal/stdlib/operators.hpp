@@ -28,6 +28,10 @@ constexpr T remainder(T a, T b) {
 // and needs no knowledge of where the operands start and end.
 struct Guard {};
 
+// An object of the source's own class stays where it is, since its operators may change it.
+template <typename T>
+constexpr bool is_users = (__is_class(Bare<T>) || __is_union(Bare<T>)) && lanes_of<Bare<T>> == 0;
+
 template <typename T>
 struct Left {
     T value;
@@ -37,33 +41,78 @@ struct Right {
     T value;
 };
 
-#define RINGMILL_GUARD(op, on_integers)                                             \
-    template <typename A>                                                           \
-    constexpr Left<A> operator op(A a, Guard) {                                     \
-        return {a};                                                                 \
-    }                                                                               \
-    template <typename A, typename B>                                               \
-    constexpr auto operator op(Left<A> left, B b) {                                 \
-        A& a = left.value;                                                          \
-        if constexpr (is_integer<A> && is_integer<B>) {                             \
-            using T = decltype(a op b);                                             \
-            return on_integers;                                                     \
-        } else {                                                                    \
-            return a op b;                                                          \
-        }                                                                           \
-    }                                                                               \
-    template <typename B>                                                           \
-    constexpr Right<B> operator op##=(Guard, B b) {                                 \
-        return {b};                                                                 \
-    }                                                                               \
-    template <typename A, typename B, enable_if_t<lanes_of<A> != 0, int> = 0>       \
-    constexpr A& operator op##=(A& a, Right<B> right) {                             \
-        a = static_cast<metal::remove_volatile_t<A>>(a op Guard {} op right.value); \
-        return a;                                                                   \
-    }                                                                               \
-    template <typename A, typename B, enable_if_t<lanes_of<A> == 0, long> = 0>      \
-    constexpr decltype(auto) operator op##=(A& a, Right<B> right) {                 \
-        return a op## = right.value;                                                \
+// Sets a to f(a). A field of a packed struct may lack the alignment that a reference to it promises.
+template <typename A, typename F>
+constexpr A& update(A& a, F f) {
+    if constexpr (RINGMILL_HAS_PACKING && is_same_v<A, Bare<A>>) {
+        if (!__builtin_is_constant_evaluated()) {
+            A copy{};
+            void* const bytes = &a;
+            RINGMILL_LIBM(memcpy)(&copy, bytes, sizeof copy);
+            copy = static_cast<A>(f(copy));
+            RINGMILL_LIBM(memcpy)(bytes, &copy, sizeof copy);
+            return a;
+        }
+    }
+    a = static_cast<Bare<A>>(f(a));
+    return a;
+}
+
+// A number is passed by value, so that it may be a bit-field, unless the source's operator takes it only by reference.
+// C++'s own operator also serves enums, and classes that convert to integers.
+// clang-format off
+#define RINGMILL_IS_VALID(name, ...)                                                  \
+    template <typename A, typename B, typename = void> constexpr bool name = false;   \
+    template <typename A, typename B> constexpr bool name<A, B, metal::void_t<decltype(__VA_ARGS__)>> = true;
+// clang-format on
+
+#define RINGMILL_GUARD(op, name, on_integers)                                                        \
+    RINGMILL_IS_VALID(can_##name, metal::declval<A>() op metal::declval<B>())                        \
+    RINGMILL_IS_VALID(member_can_##name, metal::declval<A>().operator op(metal::declval<B>()))       \
+    RINGMILL_IS_VALID(function_can_##name, operator op(metal::declval<A>(), metal::declval<B>()))    \
+    template <typename A, typename B>                                                                \
+    constexpr decltype(auto) guarded_##name(A&& a, B&& b) {                                          \
+        using T = decltype(static_cast<A&&>(a) op static_cast<B&&>(b));                              \
+        if constexpr (is_integer<T> && !member_can_##name<A, B> && !function_can_##name<A, B>) {     \
+            return on_integers;                                                                      \
+        } else {                                                                                     \
+            return static_cast<A&&>(a) op static_cast<B&&>(b);                                       \
+        }                                                                                            \
+    }                                                                                                \
+    template <typename A, enable_if_t<!is_users<A>, int> = 0>                                        \
+    constexpr Left<A> operator op(A a, Guard) {                                                      \
+        return {a};                                                                                  \
+    }                                                                                                \
+    template <typename A, enable_if_t<is_users<A>, long> = 0>                                        \
+    constexpr Left<A&&> operator op(A&& a, Guard) {                                                  \
+        return {static_cast<A&&>(a)};                                                                \
+    }                                                                                                \
+    template <typename A, typename B, enable_if_t<!is_users<B> && can_##name<A, B>, int> = 0>        \
+    constexpr decltype(auto) operator op(Left<A> left, B b) {                                        \
+        return guarded_##name(static_cast<A&&>(left.value), static_cast<B&&>(b));                    \
+    }                                                                                                \
+    template <typename A, typename B, enable_if_t<is_users<B> || !can_##name<A, Bare<B>>, long> = 0> \
+    constexpr decltype(auto) operator op(Left<A> left, B&& b) {                                      \
+        return guarded_##name(static_cast<A&&>(left.value), static_cast<B&&>(b));                    \
+    }                                                                                                \
+    template <typename B, enable_if_t<!is_users<B>, int> = 0>                                        \
+    constexpr Right<B> operator op##=(Guard, B b) {                                                  \
+        return {b};                                                                                  \
+    }                                                                                                \
+    template <typename B, enable_if_t<is_users<B>, long> = 0>                                        \
+    constexpr Right<B&> operator op##=(Guard, B&& b) {                                               \
+        return {b};                                                                                  \
+    }                                                                                                \
+    template <typename A, typename B, enable_if_t<lanes_of<A> != 0, int> = 0>                        \
+    constexpr A& operator op##=(A& a, Right<B> right) {                                              \
+        return update(a, [&](A& x) {                                                                 \
+            return x op Guard {}                                                                     \
+            op right.value;                                                                          \
+        });                                                                                          \
+    }                                                                                                \
+    template <typename A, typename B, enable_if_t<lanes_of<A> == 0, long> = 0>                       \
+    constexpr decltype(auto) operator op##=(A& a, Right<B> right) {                                  \
+        return a op## = static_cast<B&&>(right.value);                                               \
     }
 
 // Whether C++ lacks the operator: one operand is a vector or a short float.
@@ -81,8 +130,7 @@ constexpr bool is_ours = lanes_of<A> > 1 || lanes_of<B> > 1 || is_short<A> || is
               typename T = decltype(metal::declval<A&>() op metal::declval<B>()),              \
               enable_if_t<lanes_of<A> == lanes_of<T>, int> = 0>                                \
     constexpr A& operator op##=(A& a, B b) {                                                   \
-        a = static_cast<metal::remove_volatile_t<A>>(a op b);                                  \
-        return a;                                                                              \
+        return update(a, [&](A& x) { return x op b; });                                        \
     }
 
 #define RINGMILL_ARITHMETIC(op, expression) RINGMILL_BINARY(op, T, expression) RINGMILL_ASSIGNING(op)
@@ -140,16 +188,16 @@ RINGMILL_UNARY(!, Truth<T>);
     }                                                       \
     template <typename A, enable_if_t<is_ours<A>, int> = 0> \
     constexpr A operator op(A& a, int) {                    \
-        const A before = a;                                 \
-        a += by;                                            \
+        Bare<A> before{};                                   \
+        update(a, [&](A& x) { return (before = x) + by; }); \
         return before;                                      \
     }
 RINGMILL_STEP(++, 1);
 RINGMILL_STEP(--, -1);
 
-RINGMILL_GUARD(<<, a << shift_count<T>(b));
-RINGMILL_GUARD(>>, a >> shift_count<T>(b));
-RINGMILL_GUARD(/, quotient<T>(a, b));
-RINGMILL_GUARD(%, remainder<T>(a, b));
+RINGMILL_GUARD(<<, shift_left, static_cast<T>(a) << shift_count<T>(+b));
+RINGMILL_GUARD(>>, shift_right, static_cast<T>(a) >> shift_count<T>(+b));
+RINGMILL_GUARD(/, divide, quotient<T>(a, b));
+RINGMILL_GUARD(%, reduce, remainder<T>(a, b));
 
 }  // namespace ringmill_msl::_detail

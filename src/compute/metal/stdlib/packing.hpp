@@ -12,6 +12,7 @@ namespace ringmill_msl::metal {
 
 #define RINGMILL_PACK(name, Packed, N, lowest)                                                           \
     inline uint pack_float_to_##name(vec<float, N> x) {                                                  \
+        x = select(x, vec<float, N>(0), x != x);                                                         \
         return as_type<uint>(vec<Packed, N>(rint(clamp(x, lowest, 1) * numeric_limits<Packed>::max()))); \
     }                                                                                                    \
     inline vec<float, N> unpack_##name##_to_float(uint x) {                                              \

@@ -4,6 +4,9 @@
 namespace ringmill_msl {
 namespace _detail {
 
+template <typename T>
+using Bare = metal::remove_cv_t<metal::remove_reference_t<T>>;
+
 // clang-format off
 template <typename T, int N> struct Lanes;
 template <typename T> struct Lanes<T, 2> { union { T x, r; }; union { T y, g; }; };
