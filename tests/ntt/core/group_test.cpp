@@ -62,8 +62,12 @@ TEST_P(NttGroup, SmallShapesMatchHornersRule) {
 // The largest primes of each length leave the least room for values to grow in.
 TEST_P(NttGroup, RoomyPrimesDoNotOverflow) {
     for (const unsigned bits : {30, 29, 28, 26, 62, 59}) {
-        if (!sampled() || bits % 2 == 0)
-            check(largest_primes(bits, 11, 1)[0], 10, bits % 4 == 0, {.log_tile = 11, .log_points = 5});
+        if (sampled() && bits % 2 != 0) continue;
+        const u64 p = largest_primes(bits, 11, 1)[0];
+        const bool negacyclic = bits % 4 == 0;
+        ntt::GroupShape shape{.log_tile = 11, .log_points = 5};
+        if (!shape.fits(ntt::Domain::standard(Field(p), 10, negacyclic), device.info())) shape.log_tile = 10;
+        check(p, 10, negacyclic, shape);
     }
 }
 
