@@ -80,6 +80,16 @@ TEST(layouts) {
     CHECK(records[one].count == 6);
 }
 
+TEST(bytes_of_halves) {
+    threadgroup uchar bytes[8];
+    const half narrowed = 3.14159f * one;
+    const half stored = as_type<half>(ushort(0x4567 * one));
+    bytes[one] = as_type<ushort>(narrowed);
+    bytes[3 * one] = as_type<uchar2>(stored).x;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    CHECK(bytes[1] == 0x48 && bytes[3] == 0x67 && stored > narrowed);
+}
+
 struct Later {
     int splat() const { return int4(sum<1, 2>()).w; }
     template <int a, int b>

@@ -31,7 +31,7 @@ TEST_P(MetalLanguage, TypesAndFunctionsHaveMetalsValues) { expect_all_pass("type
 
 TEST_P(MetalLanguage, EdgesAreAsOnAMac) { expect_all_pass("edges.metal", 6, {}); }
 
-TEST_P(MetalLanguage, OperatorsAndLayoutsAreThoseOfBuiltInTypes) { expect_all_pass("classes.metal", 3, {}); }
+TEST_P(MetalLanguage, OperatorsAndLayoutsAreThoseOfBuiltInTypes) { expect_all_pass("classes.metal", 4, {}); }
 
 TEST_P(MetalLanguage, NamesKeepTheirMeanings) { expect_all_pass("language.metal", 2, {{3}, Size{2}}); }
 

@@ -156,16 +156,18 @@ template <typename T> inline T fetch_min(T* at, T x) { return atomicMin(at, x); 
 template <typename T> inline T fetch_max(T* at, T x) { return atomicMax(at, x); }
 // clang-format on
 
+// The half has a register of its own. Otherwise CUDA 13.0's assembler takes a store of the low byte of its bits for a
+// conversion of its value.
 #define RINGMILL_HAS_HALF_CONVERSION
 inline unsigned short to_half(float x) {
     unsigned short bits;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+    asm("{ .reg .f16 half; cvt.rn.f16.f32 half, %1; mov.b16 %0, half; }" : "=h"(bits) : "f"(x));
     return bits;
 }
 
 inline float from_half(unsigned short bits) {
     float x;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
+    asm("{ .reg .f16 half; mov.b16 half, %1; cvt.f32.f16 %0, half; }" : "=f"(x) : "h"(bits));
     return x;
 }
 
