@@ -4,6 +4,7 @@
 #include "bench/bench.hpp"
 #include "bench/data.hpp"
 #include "fri/layers.hpp"
+#include "ringmill/error.hpp"
 #include "selftest/schoolbook_hash.hpp"
 
 namespace ringmill::bench {

@@ -41,7 +41,7 @@ public:
         parallel_for(threads_, ceil_div(job.rows, vectors * lanes), [&](size_t task, unsigned /*worker*/) HWY_ATTR {
             const size_t first = task * vectors * lanes;
             const size_t count = std::min<size_t>(vectors, ceil_div(job.rows - first, lanes));
-            Element numerators[vectors];
+            Element numerators[vectors]{};
             V denominators[vectors], earlier[vectors];
             V product = field_.one();
             for (size_t i = 0; i < count; ++i) {
@@ -133,7 +133,7 @@ private:
         constexpr size_t most = pow2(fri::max_log_arity_at_once);
         alignas(64) Word block[4 * most * lanes];
         rows.read(row, 0, rows.width(), block);
-        Element values[most];
+        Element values[most]{};
         for (size_t j = 0; j < rows.width(); ++j) values[j / degree_][j % degree_] = load(block + j * lanes);
 
         const V inverse = from_table(domain_.inverses, row, domain_.two_adicity - job.log_arity);

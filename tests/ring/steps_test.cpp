@@ -1,6 +1,7 @@
 // Automorphisms, challenges and projections.
 #include <openssl/evp.h>
 
+#include <algorithm>
 #include <complex>
 #include <numbers>
 #include <numeric>

@@ -28,7 +28,7 @@ void limit_inlining(Tokens& tokens, const std::vector<Declaration>& declarations
 void hide_null_pointers(Tokens& tokens, const std::vector<Declaration>& declarations);
 
 /// Turns swizzles into calls, and returns the definition of RINGMILL_SWIZZLES that gives vectors those functions.
-std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& declarations, Target target);
+std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& declarations);
 
 /// Keeps packed and derived structs laid out as in Metal. Returns whether any is packed.
 bool keep_layouts(Tokens& tokens, const std::vector<Declaration>& declarations);

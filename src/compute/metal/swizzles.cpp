@@ -1,8 +1,8 @@
 // `v.xy` becomes `v.ringmill_get_xy()`, or `v.ringmill_set_xy()` where it is assigned to. The translator does not know
 // v's type, so a struct that has a field of such a name gets those two functions too.
 //
-// The same serves for the fields of an anonymous struct, where GCC allows no type with a constructor, as halves and
-// vectors are here. The struct gets a name, and the functions reach into it.
+// The same serves for the fields of an anonymous struct, where GCC and NVRTC 12 allow no type with a constructor, as
+// halves and vectors are here. The struct gets a name, and the functions reach into it.
 #include <fmt/ranges.h>
 
 #include <map>
@@ -93,11 +93,9 @@ void lead_bare_uses(Tokens& tokens, const Declaration& function, size_t field, c
 
 }  // namespace
 
-std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& declarations, Target target) {
+std::string rewrite_swizzles(Tokens& tokens, const std::vector<Declaration>& declarations) {
     Paths paths;
-    for (const Declaration& each : declarations) {
-        if (target == Target::cpu) name_structs(tokens, each, "", paths);
-    }
+    for (const Declaration& each : declarations) name_structs(tokens, each, "", paths);
     std::set<std::string> moved;
     for (const auto& [field, path] : paths) {
         moved.insert(tokens[field].text);

@@ -128,7 +128,7 @@ Translation translate(std::string_view text, const std::string& name, Target tar
     choose_overloads(tokens, spaces, declarations, needed,
                      choose_specialisations(tokens, spaces, declarations, needed));
     rewrite_qualifiers(tokens, declarations);
-    const std::string swizzles = rewrite_swizzles(tokens, declarations, target);
+    const std::string swizzles = rewrite_swizzles(tokens, declarations);
     if (target == Target::cuda) hide_null_pointers(tokens, declarations);
     rewrite_expressions(tokens, target);
     rewrite_extensions(tokens, declarations, needed, target);

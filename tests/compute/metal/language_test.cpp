@@ -1,4 +1,5 @@
 // The kernels under kernels/ check their own values.
+#include <algorithm>
 #include <cmath>
 
 #include "tests/compute/devices.hpp"

@@ -1,4 +1,5 @@
 // Textures against the formulas of Metal's specification, worked in doubles.
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
