@@ -118,7 +118,7 @@ SpeltType SpeltTypes::named_by(size_t word) const {
     if (!owned.empty()) possible = owned;
     if (possible.empty()) return {};
 
-    const SpeltType first = type_of(*possible[0]);
+    SpeltType first = type_of(*possible[0]);
     const bool may_be_another = is_qualified && owned.empty() && !first.is_known;
     if (!may_be_another && std::ranges::all_of(possible, [&](const Meaning* each) { return type_of(*each) == first; }))
         return first;

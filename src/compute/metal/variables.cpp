@@ -60,8 +60,7 @@ bool Variables::is_labelled(size_t word) const {
     while (tokens_[word].is_word() || tokens_[word].is("::")) --word;
     const size_t block = tokens_[word].parent;
     if (!tokens_[word].is(":")) return false;
-    while (--word > block && !tokens_[word].is_any({";", "?"})) {
-    }
+    while (word > block && !tokens_[word].is_any({";", "?"})) --word;
     return !tokens_[word].is("?");
 }
 
