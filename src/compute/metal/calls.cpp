@@ -126,8 +126,7 @@ void Waits::note(const Declaration& declaration, const Declaration* record) {
         const bool starts_lambda = tokens_[i].is("[") && !tokens_.starts_attributes(i) &&
                                    !before.is_any({")", "]", "["}) && (!before.is_word() || before.is("return"));
         if (starts_lambda && within({i, tokens_.find({i, code.end}, {";", ",", ")"})})) widen(Reach::objects);
-        if (tokens_[i].is("{") && record_keyword(tokens_, i) && by_name_within(tokens_.inside(i)))
-            widen(Reach::everything);
+        if (opens_record(tokens_, i) && by_name_within(tokens_.inside(i))) widen(Reach::everything);
     }
     if (!is_function) {
         if (record != nullptr && declaration.kind == Declaration::Kind::variable && by_name_within(code))
@@ -163,9 +162,9 @@ bool Waits::calls_object(size_t i) const {
     const bool follows_header = callee.is(")") && tokens_[callee.partner - 1].is_any({"if", "for", "while"});
     if (callee.is_word()) {
         const size_t scope = tokens_[i].parent;
-        const bool initialises_member =
-            (scope == Token::none || (tokens_[scope].is("{") && record_keyword(tokens_, scope))) &&
-            tokens_[i - 2].is_any({":", ","}) && tokens_[tokens_.skip(i)].is_any({",", "{"});
+        const bool initialises_member = (scope == Token::none || (opens_record(tokens_, scope))) &&
+                                        tokens_[i - 2].is_any({":", ","}) &&
+                                        tokens_[tokens_.skip(i)].is_any({",", "{"});
         return objects_.contains(callee.text) && !follows_word_of_type(tokens_, i - 1) && !initialises_member;
     }
     // What is in the parentheses of a cast names no object.

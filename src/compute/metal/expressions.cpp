@@ -62,8 +62,7 @@ std::set<std::string> bit_fields_in(const Tokens& tokens) {
     for (size_t i = 0; i < tokens.size(); ++i) {
         const bool is_declarator =
             tokens[i].is_word() && tokens[i + 1].is(":") && (tokens[i - 1].is_word() || tokens[i - 1].is(","));
-        if (is_declarator && tokens[tokens[i].parent].is("{") && record_keyword(tokens, tokens[i].parent))
-            names.insert(tokens[i].text);
+        if (is_declarator && opens_record(tokens, tokens[i].parent)) names.insert(tokens[i].text);
     }
     return names;
 }

@@ -196,7 +196,7 @@ private:
             declared.insert(each.declaration->parameters);
         }
         for (auto [use, end] = uses_.equal_range(name); use != end; ++use) {
-            const size_t open = tokens_[use->second + 1].is("<") ? tokens_.skip(use->second + 1) : use->second + 1;
+            const size_t open = tokens_.after_arguments(use->second);
             if (!tokens_[open].is("(") || declared.contains(open)) continue;
             pass_first(open,
                        fmt::format("::ringmill_msl::_detail::Suited<{}ul>()", suited(use->second, open, signatures)));

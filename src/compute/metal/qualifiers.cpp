@@ -65,8 +65,7 @@ void refuse_hidden_threadgroups(const Tokens& tokens) {
         if (tokens[i].is_discarded || (!is_alias && !tokens[i].is("threadgroup"))) continue;
         if (const std::optional<size_t> name = alias_around(tokens, i)) {
             aliases.insert(tokens[*name].text);
-        } else if (is_alias && tokens[tokens[i + 1].is("<") ? tokens.skip(i + 1) : i + 1].is_word() &&
-                   declares_variables(tokens, i)) {
+        } else if (is_alias && tokens[tokens.after_arguments(i)].is_word() && declares_variables(tokens, i)) {
             tokens.refuse(
                 i, tokens[i].text + ": a threadgroup variable must spell its space, and not take it from an alias");
         }

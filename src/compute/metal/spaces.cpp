@@ -54,7 +54,7 @@ void Spaces::add_operator(const Declaration& function) {
 /// The outline has no classes that are in functions.
 void Spaces::add_local_fields(const Declaration& function) {
     for (size_t brace = function.body + 1; brace < function.all.end; ++brace) {
-        if (!tokens_[brace].is("{") || !record_keyword(tokens_, brace)) continue;
+        if (!opens_record(tokens_, brace)) continue;
         for (size_t i = brace + 1; i < tokens_[brace].partner; i = tokens_.skip(i)) {
             if (tokens_[i].is_word() && tokens_[i + 1].is_any({"=", ";", ",", "[", "{", ":"}))
                 fields_.emplace(tokens_[i].text, i);
@@ -76,7 +76,7 @@ std::string Spaces::this_at(size_t i) const {
     if (function == nullptr) return {};
     for (size_t scope = tokens_[i].parent; scope != Token::none && scope > function->body;
          scope = tokens_[scope].parent) {
-        if (tokens_[scope].is("{") && record_keyword(tokens_, scope)) return {};
+        if (opens_record(tokens_, scope)) return {};
     }
     return this_of(*function).space;
 }
@@ -124,7 +124,7 @@ Whereabouts Spaces::of_name(size_t use) const {
     const size_t declared = variables_.declaration_of(use);
     if (declared == Token::none) return {};
     const size_t scope = tokens_[declared].parent;
-    const bool is_field = tokens_[scope].is("{") && record_keyword(tokens_, scope);
+    const bool is_field = opens_record(tokens_, scope);
     // The lookup does not follow bases, nor go from a function that is defined outside its class into that.
     const Declaration* function = variables_.function_at(use);
     const bool is_in_method =

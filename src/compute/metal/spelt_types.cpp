@@ -3,13 +3,6 @@
 #include "compute/metal/type_names.hpp"
 
 namespace ringmill::compute::msl {
-namespace {
-
-size_t after_arguments(const Tokens& tokens, size_t name) {
-    return tokens[name + 1].is("<") ? tokens.skip(name + 1) : name + 1;
-}
-
-}  // namespace
 
 SpeltType qualifiers_in(const Tokens& tokens, Range range) {
     SpeltType type;
@@ -55,7 +48,7 @@ void SpeltTypes::add(size_t name, std::optional<SpeltType> type, Range aliased) 
     const size_t scope = tokens_[name].parent;
     const bool is_member = !is_namespace(scope) && record_keyword(tokens_, scope);
     const Range reach = is_namespace(scope) ? Range{} : Range{is_member ? scope : name, tokens_[scope].partner};
-    meanings_.emplace(tokens_[name].text, Meaning{name, reach, owners_.contains(scope) ? owners_.at(scope) : "",
+    meanings_.emplace(tokens_[name].text, Meaning{reach, owners_.contains(scope) ? owners_.at(scope) : "",
                                                   !is_namespace(scope) && !is_member, aliased, std::move(type)});
 }
 
@@ -84,7 +77,7 @@ void SpeltTypes::add_parameters(size_t list) {
     for (const Range parameter : tokens_.split_at_commas(tokens_.inside(list))) {
         const size_t name = tokens_.find(parameter, {"="}) - 1;
         if (tokens_[name - 1].is_any({"typename", "class", "..."}))
-            meanings_.emplace(tokens_[name].text, Meaning{name, {list, tokens_.skip(end)}, "", true, {}, SpeltType{}});
+            meanings_.emplace(tokens_[name].text, Meaning{{list, tokens_.skip(end)}, "", true, {}, SpeltType{}});
     }
 }
 
@@ -131,7 +124,7 @@ SpeltType SpeltTypes::in(Range range) const {
     size_t word = range.begin;
     while (word < range.end &&
            (!tokens_[word].is_word() || is_address_space(tokens_[word]) ||
-            tokens_[after_arguments(tokens_, word)].is("::") ||
+            tokens_[tokens_.after_arguments(word)].is("::") ||
             tokens_[word].is_any({"const", "volatile", "struct", "typename", "static", "constexpr", "inline"}))) {
         word = tokens_.skip(word);
     }

@@ -41,7 +41,6 @@ public:
 private:
     /// One declaration of a type's name.
     struct Meaning {
-        size_t at;
         Range scope;        ///< Where it hides the others. It is empty in a namespace, which may be opened again.
         std::string owner;  ///< The class or the namespace that it is in.
         bool is_local;      ///< In a function, or a template's parameter.

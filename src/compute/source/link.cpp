@@ -75,7 +75,7 @@ struct Unit {
                 (tokens[i - 1].is("::") && tokens[i - 2].is("metal")))
                 continue;
             const size_t scope = tokens[i].parent;
-            if (!tokens[scope].is("{") || !record_keyword(tokens, scope)) tokens.replace(i, other);
+            if (!opens_record(tokens, scope)) tokens.replace(i, other);
         }
     }
 
@@ -88,7 +88,7 @@ struct Unit {
             if (!tokens[i].is(name) || tokens[i - 1].is_any({".", "->", "::"})) continue;
             const bool is_declared = !tokens[i + 1].is("(") ||
                                      (tokens[i - 1].is_word() && !tokens[i - 1].is_any({"return", "else"})) ||
-                                     (tokens[tokens[i].parent].is("{") && record_keyword(tokens, tokens[i].parent));
+                                     (opens_record(tokens, tokens[i].parent));
             if (is_declared) return;
             calls.push_back(i);
         }

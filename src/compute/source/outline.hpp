@@ -21,6 +21,8 @@ std::optional<Attribute> find_attribute(const Tokens& tokens, Range range, std::
 /// If the brace opens a struct, class or union: where that word is.
 std::optional<size_t> record_keyword(const Tokens& tokens, size_t brace);
 
+inline bool opens_record(const Tokens& tokens, size_t i) { return tokens[i].is("{") && record_keyword(tokens, i); }
+
 struct Declaration {
     enum class Kind { function, record, variable, other };
 

@@ -67,6 +67,11 @@ public:
     /// The next token, or the one after the brackets that this one opens.
     [[nodiscard]] size_t skip(size_t i) const { return (opens(i) ? tokens_[i].partner : i) + 1; }
 
+    /// The token after a name and any template arguments that it has.
+    [[nodiscard]] size_t after_arguments(size_t name) const {
+        return (*this)[name + 1].is("<") ? skip(name + 1) : name + 1;
+    }
+
     [[nodiscard]] Range inside(size_t opening) const { return {opening + 1, (*this)[opening].partner}; }
 
     /// The first of these that is not within brackets, or the range's end.
