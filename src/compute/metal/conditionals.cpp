@@ -39,6 +39,21 @@ public:
         }
     }
 
+    /// Clang promotes a bit-field that is beside anything but another one. GCC keeps its declared type.
+    void promote(size_t question, const std::set<std::string>& bit_fields) {
+        const size_t scope_end = std::min(tokens_[tokens_[question].parent].partner, tokens_.size());
+        const Range first = arm_from(question + 1, scope_end);
+        const auto is_bit_field = [&](Range arm) {
+            while (tokens_[arm.begin].is("(") && tokens_.skip(arm.begin) == arm.end) arm = tokens_.inside(arm.begin);
+            size_t i = arm.begin;
+            while (i < arm.end && (tokens_[i].is_word() || tokens_[i].is_any({".", "->", "(", "["})))
+                i = tokens_.skip(i);
+            return i == arm.end && bit_fields.contains(tokens_[i - 1].text);
+        };
+        if (tokens_[first.end].is(":") && is_bit_field(first) != is_bit_field(arm_from(first.end + 1, scope_end)))
+            tokens_.insert_before(is_bit_field(first) ? first.begin : first.end + 1, "+");
+    }
+
 private:
     [[nodiscard]] Range arm_from(size_t begin, size_t scope_end) const {
         size_t end = begin;
@@ -78,8 +93,11 @@ bool has_short_floats(const Tokens& tokens) {
 
 }  // namespace
 
-void rewrite_conditionals(Tokens& tokens) {
+void rewrite_conditionals(Tokens& tokens, const std::set<std::string>& bit_fields) {
     Conditionals conditionals(tokens);
+    for (size_t i = 0; i < tokens.size() && !bit_fields.empty(); ++i) {
+        if (tokens[i].is("?") && !tokens[i].output.empty()) conditionals.promote(i, bit_fields);
+    }
     for (size_t i = has_short_floats(tokens) ? tokens.size() : 0; i-- > 0;) {
         if (tokens[i].is("?") && !tokens[i].is_discarded && !tokens[i].output.empty()) conditionals.rewrite(i);
     }

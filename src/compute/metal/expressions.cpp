@@ -57,12 +57,16 @@ bool needs_guard(const Tokens& tokens, size_t i, Target target) {
     return !(is_small && stands_alone);
 }
 
+/// Those whose promotion their declared type does not show.
 std::set<std::string> bit_fields_in(const Tokens& tokens) {
     std::set<std::string> names;
+    std::set<std::string> narrow{"bool", "char", "uchar", "short", "ushort"};
     for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].is("enum")) narrow.insert(tokens[tokens[i + 1].is_any({"class", "struct"}) ? i + 2 : i + 1].text);
         const bool is_declarator =
             tokens[i].is_word() && tokens[i + 1].is(":") && (tokens[i - 1].is_word() || tokens[i - 1].is(","));
-        if (is_declarator && opens_record(tokens, tokens[i].parent)) names.insert(tokens[i].text);
+        if (is_declarator && !narrow.contains(tokens[i - 1].text) && opens_record(tokens, tokens[i].parent))
+            names.insert(tokens[i].text);
     }
     return names;
 }
@@ -169,7 +173,7 @@ void rewrite_expressions(Tokens& tokens, Target target) {
         tokens.insert_after(i, "::ringmill_msl::_detail::Guard() " + tokens[i].text);
         promote_bit_fields(tokens, i, bit_fields);
     }
-    rewrite_conditionals(tokens);
+    rewrite_conditionals(tokens, bit_fields);
 }
 
 }  // namespace ringmill::compute::msl

@@ -122,6 +122,9 @@ public:
     }
 
     void choose(std::set<std::string> chosen) {
+        for (const auto& [name, all] : overloads_) {
+            for (const Overload& each : all) guard_repeated_types(name, each, all);
+        }
         for (size_t before = Token::none; before != chosen.size();) {
             before = chosen.size();
             for (const auto& [name, all] : overloads_) {
@@ -151,6 +154,29 @@ private:
             if (end == parameter.end && !is_pack) overload.required = overload.parameters.size();
         }
         overloads_[name_of(each)].push_back(std::move(overload));
+    }
+
+    /// Pointers into two spaces have one type here, and would reach f(T, T) where Metal's reach f(T, U).
+    void guard_repeated_types(const std::string& name, const Overload& one, const std::vector<Overload>& all) {
+        const auto hides_spaces = [](const SpeltType& type) { return !type.is_known && !type.is_pointer; };
+        if (!one.declaration->is_template || one.declaration->body == Token::none) return;
+        for (size_t i = 1; i < one.parameters.size(); ++i) {
+            for (size_t k = 1; k < i; ++k) {
+                const auto takes_two = [&](const Overload& rival) {
+                    return i < rival.parameters.size() && rival.required <= one.parameters.size() &&
+                           rival.body != one.body && hides_spaces(rival.parameters[i]) &&
+                           hides_spaces(rival.parameters[k]) && rival.parameters[i].name != rival.parameters[k].name;
+                };
+                const std::string& type = one.parameters[i].name;
+                const Range list = tokens_.inside(one.declaration->all.begin + 1);
+                const size_t declared = tokens_.find(list, {type});
+                if (!hides_spaces(one.parameters[i]) || type != one.parameters[k].name || declared == list.end ||
+                    !tokens_[declared - 1].is_any({"typename", "class"}) || tokens_[declared - 2].is(">") ||
+                    std::ranges::none_of(all, takes_two))
+                    continue;
+                return tokens_.insert_after(one.declaration->body, no_pointer(name, type));
+            }
+        }
     }
 
     /// Throws if they are constructors or operators, whose calls have no name to find them by.

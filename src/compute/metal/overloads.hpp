@@ -17,4 +17,10 @@ std::set<std::string> choose_specialisations(Tokens& tokens, const Spaces& space
 void choose_overloads(Tokens& tokens, const Spaces& spaces, const std::vector<Declaration>& declarations,
                       const std::vector<bool>& needed, std::set<std::string> chosen);
 
+/// An assertion for a template that is chosen when two types are the same, which of pointers is not known.
+inline std::string no_pointer(const std::string& name, const std::string& type) {
+    return "static_assert(!::ringmill_msl::metal::is_pointer_v<" + type + ">, \"" + name +
+           ": it tells pointers apart by address space, and its arguments do not show theirs\");";
+}
+
 }  // namespace ringmill::compute::msl

@@ -1,6 +1,8 @@
 // The edits that make Metal's text C++. Each looks at the tokens as they were read.
 #pragma once
 
+#include <set>
+
 #include "compute/source/outline.hpp"
 
 namespace ringmill::compute::msl {
@@ -14,7 +16,7 @@ void rewrite_qualifiers(Tokens& tokens, const std::vector<Declaration>& declarat
 void rewrite_expressions(Tokens& tokens, Target target);
 
 /// Gives ?: its type in Metal. The arms are copied, so this is the last edit of them.
-void rewrite_conditionals(Tokens& tokens);
+void rewrite_conditionals(Tokens& tokens, const std::set<std::string>& bit_fields);
 
 /// Rewrites those of Clang's extensions that the target's compiler lacks.
 void rewrite_extensions(Tokens& tokens, const std::vector<Declaration>& declarations, const std::vector<bool>& needed,

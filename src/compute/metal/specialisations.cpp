@@ -93,6 +93,23 @@ public:
                                ": a function that is specialised by address space is not supported. Overload it");
     }
 
+    /// As in `struct Same<T, T>`, and the same for a variable.
+    void guard_repeated_type(const Declaration& each, size_t name) {
+        const std::string& type = tokens_[name + 2].text;
+        const Range list = tokens_.inside(each.all.begin + 1);
+        const size_t declared = tokens_.find(list, {type});
+        if (!tokens_[name + 3].is(",") || !tokens_[name + 4].is(type) || !tokens_[name + 5].is_any({",", ">"}) ||
+            declared == list.end || !tokens_[declared - 1].is_any({"typename", "class"}))
+            return;
+        if (each.body != Token::none) {
+            tokens_.insert_after(each.body, no_pointer(tokens_[name].text, type));
+        } else if (tokens_[each.head.end].is("=")) {
+            tokens_.insert_after(each.head.end,
+                                 fmt::format("((void)sizeof(::ringmill_msl::_detail::Compared<{0}, {0}>),", type));
+            tokens_.insert_before(each.all.end - 1, ")");
+        }
+    }
+
     /// Makes is_same see the spaces, or refuse pointers and references whose spaces templates hide.
     void compare(size_t name) {
         const std::vector<Range> both = tokens_.split_at_commas(tokens_.inside(name + 1));
@@ -132,6 +149,7 @@ std::set<std::string> choose_specialisations(Tokens& tokens, const Spaces& space
     for_each_declaration(declarations, [&](const Declaration& each, bool /*is_member*/) {
         const size_t name = each.is_instantiation ? Token::none : name_of(tokens, each);
         if (name == Token::none) return;
+        if (tokens[name + 1].is("<")) chooser.guard_repeated_type(each, name);
         Family& family = families[tokens[name].text];
         (tokens[name + 1].is("<") ? family.specialisations : family.primaries).push_back(&each);
     });

@@ -36,6 +36,8 @@ TEST(guarded_operators) {
     CHECK((one << beyond) == 2 && (eight >> (32 + one)) == 4 && 6 / Number{2 * one} == 3);
     CHECK(narrow.field / (-2 * one) == -4 && -16 * one / narrow.field == -2 && ((narrow.field) >> one) - 5 < 0);
 
+    CHECK((one == 0 ? narrow.field : -1) < 0 && (one == 1 ? -1 : narrow.field) < 0);
+
     // These have some value, and do not end the process.
     volatile int any = eight / (one - 1) + eight % (one - 1) + one / Number{one - 1};
 }

@@ -111,6 +111,26 @@ TEST_P(MetalLanguage, IsSameRefusesPointersWhoseSpacesAreHidden) {
     }
 }
 
+TEST_P(MetalLanguage, TemplatesOfARepeatedTypeRefusePointers) {
+    for (const std::string same : {
+             "template <class T> int same(T, T) { return 1; } template <class A, class B> int same(A, B) { return 0; }",
+             "template <class, class> struct S { enum { v = 0 }; }; template <class T> struct S<T, T> { enum { v = 1 "
+             "}; };"
+             "template <class A, class B> int same(A, B) { return S<A, B>::v; }",
+             "template <class, class> constexpr constant int v = 0; template <class T> constexpr constant int v<T, T> "
+             "= 1;"
+             "template <class A, class B> int same(A, B) { return v<A, B>; }",
+         }) {
+        const std::string source = same + R"(kernel void numbers(device int* x) { *x = same(1, 2) + 2 * same(x, 2); }
+            kernel void pointers(device int* x) { int own; *x = same(x, &own); })";
+        const Buffer<i32> x(device, 1);
+        Kernel(device, source, "numbers").run(stream, {}, {x});
+        EXPECT_EQ(stream.download(x)[0], 1) << same;
+        if (is_apples(device)) continue;
+        EXPECT_FAILS(InputError, "by address space", Kernel(device, source, "pointers")) << same;
+    }
+}
+
 TEST_P(MetalLanguage, AFailedCheckIsSeen) {
     const Buffer<u32> report = stream.upload(std::vector<u32>(2));
     Kernel(device, "#include \"check.h\"\nTEST(k) {\nCHECK(int2(one, 2) == 1);\n}", "k",
